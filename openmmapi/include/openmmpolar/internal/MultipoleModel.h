@@ -1,0 +1,54 @@
+#ifndef OPENMMPOLAR_MULTIPOLEMODEL_H_
+#define OPENMMPOLAR_MULTIPOLEMODEL_H_
+
+#include "openmm/System.h"
+#include "openmm/Vec3.h"
+#include "openmmpolar/PolarizableMultipoleForce.h"
+#include <array>
+#include <vector>
+
+namespace OpenMMPolar {
+
+/** One particle's parameters, with its moments in its local frame. */
+struct MultipoleSite {
+    double charge = 0.0;                ///< e
+    OpenMM::Vec3 dipole;                ///< e nm
+    std::array<double, 6> quadrupole{}; ///< xx, xy, xz, yy, yz, zz in e nm^2; exactly traceless
+    int axisType = PolarizableMultipoleForce::NoAxisType;
+    /// Frame atoms; -1 where the axis type uses none. Under ZThenX, atomY decides the chirality.
+    int atomZ = -1, atomX = -1, atomY = -1;
+    double thole = 0.0;
+    double dampingFactor = 0.0;  ///< nm^(1/2)
+    double polarizability = 0.0; ///< nm^3
+};
+
+/** A pair with a scale factor other than 1. */
+struct ScaledPair {
+    int first, second; ///< first < second
+    double permanent;  ///< scales the energy of the permanent moments
+    double polar;      ///< scales the fixed field that induces the p dipoles
+    double direct;     ///< scales the fixed field that induces the d dipoles
+};
+
+/** A checked snapshot of a PolarizableMultipoleForce: all that a platform needs to know about it. */
+struct MultipoleModel {
+    std::vector<MultipoleSite> sites;
+    std::vector<ScaledPair> scaledPairs; ///< sorted by first, then by second
+    bool usePme = false;
+    double cutoff = 0.0;       ///< nm; PME only
+    double ewaldAlpha = 0.0;   ///< 1/nm; PME only
+    std::array<int, 3> grid{}; ///< PME only; a platform may round it up to sizes that its FFT handles
+    PolarizableMultipoleForce::PolarizationType polarization = PolarizableMultipoleForce::Mutual;
+    double targetResidual = 0.0; ///< Debye
+    int maxIterations = 0;
+    /// The weight of each order of perturbation theory: sums of the extrapolation coefficients from that order on.
+    std::vector<double> orderWeights;
+    bool usePredictor = true;
+};
+
+/** Checks a force against its System in O(N) time, and throws OpenMMException on bad input. */
+MultipoleModel createMultipoleModel(const OpenMM::System& system, const PolarizableMultipoleForce& force);
+
+} // namespace OpenMMPolar
+
+#endif

@@ -1,0 +1,49 @@
+#ifndef OPENMMPOLAR_VDWMODEL_H_
+#define OPENMMPOLAR_VDWMODEL_H_
+
+#include "openmm/System.h"
+#include "openmmpolar/BufferedVdwForce.h"
+#include <vector>
+
+namespace OpenMMPolar {
+
+/** One particle's interaction site, which lies at parent + reduction (particle - parent). */
+struct VdwSite {
+    int parent = 0;         ///< the particle itself where the site is not moved
+    double reduction = 1.0; ///< 1 where the site is not moved
+    int type = 0;
+    double scale = 1.0; ///< multiplies epsilon
+    bool isAlchemical = false;
+};
+
+/** The combined parameters of two types. */
+struct VdwPairParameters {
+    double sigma = 1.0;   ///< nm; always positive (a pair that does not interact has epsilon 0)
+    double epsilon = 0.0; ///< kJ/mol
+};
+
+/** A checked snapshot of a BufferedVdwForce: all that a platform needs to know about it. */
+struct VdwModel {
+    /// The taper starts at this fraction of the cutoff.
+    static constexpr double TaperStart = 0.9;
+
+    std::vector<VdwSite> sites;
+    int numTypes = 0;
+    std::vector<VdwPairParameters> pairParameters; ///< numTypes x numTypes, symmetric
+    std::vector<std::vector<int>> exclusions;      ///< per particle: sorted, symmetric, without the particle itself
+    bool periodic = false;
+    double cutoff = 0.0; ///< nm; periodic only
+    BufferedVdwForce::PotentialFunction potential = BufferedVdwForce::Buffered147;
+    BufferedVdwForce::AlchemicalMethod alchemicalMethod = BufferedVdwForce::None;
+    int softcorePower = 0;
+    double softcoreAlpha = 0.0;
+    /// The dispersion correction times the volume, in kJ/mol nm^3. The ForceImpl adds it, not the platform.
+    double dispersionCoefficient = 0.0;
+};
+
+/** Checks a force against its System, and throws OpenMMException on bad input. */
+VdwModel createVdwModel(const OpenMM::System& system, const BufferedVdwForce& force);
+
+} // namespace OpenMMPolar
+
+#endif
