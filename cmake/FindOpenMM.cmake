@@ -1,0 +1,51 @@
+# Finds OpenMM under the prefix OPENMM_DIR or, without one, wherever the Python interpreter has it.
+#
+# Targets:   OpenMM::OpenMM, OpenMM::Amoeba
+# Variables: OPENMM_INCLUDE_DIR, OPENMM_LIBRARY_DIR, OPENMM_PLUGIN_DIR, OPENMM_VERSION
+
+set(OPENMM_DIR "$ENV{OPENMM_DIR}" CACHE PATH "Prefix of OpenMM, if it is not that of the Python interpreter")
+
+unset(OPENMM_VERSION)
+if(OPENMM_DIR)
+    set(OPENMM_LIBRARY_DIR "${OPENMM_DIR}/lib")
+elseif(Python_Interpreter_FOUND)
+    execute_process(
+        COMMAND "${Python_EXECUTABLE}" -c "import openmm.version as v; print(v.openmm_library_path, end='')"
+        OUTPUT_VARIABLE OPENMM_LIBRARY_DIR ERROR_QUIET)
+endif()
+
+set(openmm_library "${OPENMM_LIBRARY_DIR}/${CMAKE_SHARED_LIBRARY_PREFIX}OpenMM${CMAKE_SHARED_LIBRARY_SUFFIX}")
+set(amoeba_library "${OPENMM_LIBRARY_DIR}/${CMAKE_SHARED_LIBRARY_PREFIX}OpenMMAmoeba${CMAKE_SHARED_LIBRARY_SUFFIX}")
+if(OPENMM_LIBRARY_DIR AND EXISTS "${amoeba_library}" AND EXISTS "${OPENMM_LIBRARY_DIR}/../include/OpenMM.h")
+    get_filename_component(OPENMM_INCLUDE_DIR "${OPENMM_LIBRARY_DIR}/../include" ABSOLUTE)
+    set(OPENMM_PLUGIN_DIR "${OPENMM_LIBRARY_DIR}/plugins")
+
+    add_library(OpenMM::OpenMM SHARED IMPORTED)
+    # conda-forge's OpenMM brings its own C++ runtime, which may be newer than the one that the linker sees.
+    set_target_properties(OpenMM::OpenMM PROPERTIES
+        IMPORTED_LOCATION "${openmm_library}"
+        INTERFACE_INCLUDE_DIRECTORIES "${OPENMM_INCLUDE_DIR}"
+        INTERFACE_LINK_OPTIONS "$<$<PLATFORM_ID:Linux>:LINKER:--allow-shlib-undefined>")
+    add_library(OpenMM::Amoeba SHARED IMPORTED)
+    set_target_properties(OpenMM::Amoeba PROPERTIES
+        IMPORTED_LOCATION "${amoeba_library}"
+        INTERFACE_LINK_LIBRARIES OpenMM::OpenMM)
+
+    # No header states the version, so ask the library.
+    try_run(version_status version_compiled "${PROJECT_BINARY_DIR}/CMakeFiles/OpenMMVersion"
+        "${CMAKE_CURRENT_LIST_DIR}/PrintOpenMMVersion.cpp"
+        LINK_LIBRARIES OpenMM::OpenMM
+        COMPILE_OUTPUT_VARIABLE version_log
+        RUN_OUTPUT_VARIABLE version_output)
+    if(NOT version_compiled OR NOT version_status EQUAL 0)
+        message(FATAL_ERROR "A program linked to ${openmm_library} does not work:\n${version_log}\n${version_output}")
+    endif()
+    string(REGEX MATCH "[0-9]+(\\.[0-9]+)+" OPENMM_VERSION "${version_output}")
+endif()
+
+include(FindPackageHandleStandardArgs)
+find_package_handle_standard_args(OpenMM
+    REQUIRED_VARS OPENMM_LIBRARY_DIR OPENMM_INCLUDE_DIR
+    VERSION_VAR OPENMM_VERSION
+    REASON_FAILURE_MESSAGE
+        "Install openmm ${OpenMM_FIND_VERSION} for '${Python_EXECUTABLE}', or set Python_EXECUTABLE or OPENMM_DIR.")
