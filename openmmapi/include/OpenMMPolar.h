@@ -1,0 +1,12 @@
+#ifndef OPENMMPOLAR_H_
+#define OPENMMPOLAR_H_
+
+#include "openmmpolar/Accelerate.h"
+#include "openmmpolar/BufferedVdwForce.h"
+#include "openmmpolar/DeviceReport.h"
+#include "openmmpolar/Diagnostics.h"
+#include "openmmpolar/Minimization.h"
+#include "openmmpolar/PolarizableMultipoleForce.h"
+#include "openmmpolar/SolverStatistics.h"
+
+#endif

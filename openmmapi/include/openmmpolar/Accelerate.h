@@ -1,0 +1,31 @@
+#ifndef OPENMMPOLAR_ACCELERATE_H_
+#define OPENMMPOLAR_ACCELERATE_H_
+
+#include "openmm/System.h"
+#include "openmmpolar/PolarizableMultipoleForce.h"
+
+namespace OpenMMPolar {
+
+/**
+ * Replaces each AmoebaMultipoleForce and AmoebaVdwForce of a System with the plugin's force, also inside a
+ * CustomCVForce or an ATMForce. Call it before creating a Context. A second call changes nothing.
+ *
+ * Each new force has the settings, force group, name and place of the old one. AMOEBA valence forces without any term
+ * are dropped, which lowers the indices of later forces. References to the old forces stay valid as long as the new
+ * ones exist, but changing an old force no longer affects the System.
+ *
+ * If the System has no multipoles, or has Generalized Kirkwood or HIPPO, this throws and changes nothing.
+ *
+ * @return the force that findForce() gives, which the System owns
+ */
+PolarizableMultipoleForce& accelerate(OpenMM::System& system);
+
+/**
+ * Gets a System's first PolarizableMultipoleForce, or else the first one inside a CustomCVForce or an ATMForce. Throws
+ * if there is none.
+ */
+PolarizableMultipoleForce& findForce(OpenMM::System& system);
+
+} // namespace OpenMMPolar
+
+#endif

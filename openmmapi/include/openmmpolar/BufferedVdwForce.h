@@ -1,0 +1,221 @@
+#ifndef OPENMMPOLAR_BUFFEREDVDWFORCE_H_
+#define OPENMMPOLAR_BUFFEREDVDWFORCE_H_
+
+#include "openmm/Context.h"
+#include "openmm/Force.h"
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace OpenMMPolar {
+
+/**
+ * AMOEBA's van der Waals interaction, between sites that may be moved from a particle toward its parent.
+ *
+ * It has the interface of OpenMM's AmoebaVdwForce. Call one form of addParticle() for every particle of the System,
+ * or let accelerate() convert a System. Setters check enumerations and the index of the entry being set. Everything
+ * else is checked when a Context is created or updated.
+ */
+class BufferedVdwForce : public OpenMM::Force {
+public:
+    /** The name of the Context parameter, between 0 and 1, that couples alchemical particles. Its default is 1. */
+    static const std::string& Lambda();
+
+    /** How distant particles interact. */
+    enum NonbondedMethod : int {
+        /** Every pair interacts, and there is no periodic box. The default. */
+        NoCutoff = 0,
+        /** Nearest images interact, tapered to zero over the last tenth of the cutoff. */
+        CutoffPeriodic = 1
+    };
+
+    /** The form of the pair energy. */
+    enum PotentialFunction : int {
+        /** Halgren's buffered 14-7 function. The default. */
+        Buffered147 = 0,
+        /** The 12-6 function. */
+        LennardJones = 1
+    };
+
+    /** Which pairs lambda weakens. */
+    enum AlchemicalMethod : int {
+        /** No pair. The default. */
+        None = 0,
+        /** Pairs with exactly one alchemical particle. */
+        Decouple = 1,
+        /** Pairs with at least one alchemical particle. */
+        Annihilate = 2
+    };
+
+    /** Creates a force without particles: NoCutoff and Buffered147, with the rules CUBIC-MEAN and HHG. */
+    BufferedVdwForce();
+
+    /** Gets the number of particles. */
+    int getNumParticles() const;
+    /** Gets the number of particle types. */
+    int getNumParticleTypes() const;
+    /** Gets the number of type pairs that override the combining rules. */
+    int getNumTypePairs() const;
+    /** Tells whether the particles were added with types instead of their own sigma and epsilon. */
+    bool getUseParticleTypes() const;
+
+    /**
+     * Adds a particle with its own sigma and epsilon. All particles must be added in the same form.
+     *
+     * @param parentIndex      the particle toward which the site is moved; the particle itself for none
+     * @param sigma            the radius, in nm
+     * @param epsilon          the well depth, in kJ/mol
+     * @param reductionFactor  the site lies at parent + reductionFactor (particle - parent); 0 leaves it unmoved
+     * @param isAlchemical     whether lambda acts on the particle
+     * @param scaleFactor      multiplies the epsilon of each of its pairs
+     * @return the index of the particle
+     */
+    int addParticle(int parentIndex, double sigma, double epsilon, double reductionFactor, bool isAlchemical = false,
+                    double scaleFactor = 1.0);
+    /**
+     * Adds a particle that takes sigma and epsilon from a type. All particles must be added in the same form.
+     *
+     * @param parentIndex      the particle toward which the site is moved; the particle itself for none
+     * @param typeIndex        an index from addParticleType()
+     * @param reductionFactor  the site lies at parent + reductionFactor (particle - parent); 0 leaves it unmoved
+     * @param isAlchemical     whether lambda acts on the particle
+     * @param scaleFactor      multiplies the epsilon of each of its pairs
+     * @return the index of the particle
+     */
+    int addParticle(int parentIndex, int typeIndex, double reductionFactor, bool isAlchemical = false,
+                    double scaleFactor = 1.0);
+    /** Gets a particle's parameters, in the units of addParticle(). */
+    void getParticleParameters(int particleIndex, int& parentIndex, double& sigma, double& epsilon,
+                               double& reductionFactor, bool& isAlchemical, int& typeIndex, double& scaleFactor) const;
+    /**
+     * Sets a particle's parameters, in the units of addParticle(). With particle types, sigma and epsilon have no
+     * effect. Without them, typeIndex has none.
+     */
+    void setParticleParameters(int particleIndex, int parentIndex, double sigma, double epsilon, double reductionFactor,
+                               bool isAlchemical = false, int typeIndex = -1, double scaleFactor = 1.0);
+
+    /** Adds a type with a radius sigma, in nm, and a well depth epsilon, in kJ/mol. Returns its index. */
+    int addParticleType(double sigma, double epsilon);
+    /** Gets a type's radius, in nm, and well depth, in kJ/mol. */
+    void getParticleTypeParameters(int typeIndex, double& sigma, double& epsilon) const;
+    /** Sets a type's radius, in nm, and well depth, in kJ/mol. */
+    void setParticleTypeParameters(int typeIndex, double sigma, double epsilon);
+
+    /**
+     * Overrides the combining rules for two types, and returns the index of the entry. Here sigma, in nm, is the
+     * pair's distance, not a radius; epsilon is in kJ/mol. Of two entries for one pair, the later counts.
+     */
+    int addTypePair(int type1, int type2, double sigma, double epsilon);
+    /** Gets a type pair's parameters, in the order and units of addTypePair(). */
+    void getTypePairParameters(int pairIndex, int& type1, int& type2, double& sigma, double& epsilon) const;
+    /** Sets a type pair's parameters, in the order and units of addTypePair(). */
+    void setTypePairParameters(int pairIndex, int type1, int type2, double sigma, double epsilon);
+
+    /** Gets the particles that a particle lists as excluded. */
+    void getParticleExclusions(int particleIndex, std::vector<int>& exclusions) const;
+    /**
+     * Sets the particles with which a particle does not interact, in place of its earlier list. A pair is excluded if
+     * either particle lists the other. A particle that lists itself is ignored.
+     */
+    void setParticleExclusions(int particleIndex, const std::vector<int>& exclusions);
+
+    /** Gets the rule that combines two radii. */
+    const std::string& getSigmaCombiningRule() const;
+    /** Sets the rule that combines two radii: ARITHMETIC, GEOMETRIC or CUBIC-MEAN (the default). */
+    void setSigmaCombiningRule(const std::string& sigmaCombiningRule);
+    /** Gets the rule that combines two well depths. */
+    const std::string& getEpsilonCombiningRule() const;
+    /** Sets the rule that combines two well depths: ARITHMETIC, GEOMETRIC, HARMONIC, W-H or HHG (the default). */
+    void setEpsilonCombiningRule(const std::string& epsilonCombiningRule);
+
+    /** Gets how distant particles interact. */
+    NonbondedMethod getNonbondedMethod() const;
+    /** Sets how distant particles interact. */
+    void setNonbondedMethod(NonbondedMethod method);
+
+    /** Gets the cutoff between sites, in nm. */
+    double getCutoffDistance() const;
+    /** Sets the cutoff between sites, in nm. CutoffPeriodic needs one, since the default is 1e10. */
+    void setCutoffDistance(double distance);
+    /** Gets the cutoff, in nm. Prefer getCutoffDistance(). */
+    double getCutoff() const;
+    /** Sets the cutoff, in nm. Prefer setCutoffDistance(). */
+    void setCutoff(double cutoff);
+
+    /** Gets whether CutoffPeriodic adds an estimate of the energy that the taper and the cutoff remove. */
+    bool getUseDispersionCorrection() const;
+    /** Sets whether CutoffPeriodic adds an estimate of the energy that the taper and the cutoff remove (default). */
+    void setUseDispersionCorrection(bool useCorrection);
+
+    /** Gets the form of the pair energy. */
+    PotentialFunction getPotentialFunction() const;
+    /** Sets the form of the pair energy. */
+    void setPotentialFunction(PotentialFunction potential);
+
+    /** Gets which pairs lambda weakens. */
+    AlchemicalMethod getAlchemicalMethod() const;
+    /** Sets which pairs lambda weakens. */
+    void setAlchemicalMethod(AlchemicalMethod method);
+    /** Gets the power of lambda that multiplies an alchemical pair's epsilon. */
+    int getSoftcorePower() const;
+    /** Sets the power of lambda that multiplies an alchemical pair's epsilon. The default is 5. */
+    void setSoftcorePower(int n);
+    /** Gets alpha in the softcore term alpha (1 - lambda)^2 of Buffered147. */
+    double getSoftcoreAlpha() const;
+    /** Sets alpha in the softcore term alpha (1 - lambda)^2 of Buffered147. The default is 0.7. */
+    void setSoftcoreAlpha(double alpha);
+
+    /**
+     * Applies all parameters, exclusions and settings to a Context. A new number of particles or nonbonded method
+     * throws, and a new force group has no effect, until Context.reinitialize(). If this throws, the Context keeps
+     * its old parameters.
+     */
+    void updateParametersInContext(OpenMM::Context& context);
+
+    /** Tells whether the nonbonded method is CutoffPeriodic. */
+    bool usesPeriodicBoundaryConditions() const override;
+
+protected:
+    OpenMM::ForceImpl* createImpl() const override;
+
+private:
+    friend class Accelerator;
+
+    struct Particle {
+        int parent;
+        double sigma, epsilon, reduction;
+        bool isAlchemical;
+        int type;
+        double scale;
+    };
+    struct ParticleType {
+        double sigma, epsilon;
+    };
+    struct TypePair {
+        int type1, type2;
+        double sigma, epsilon;
+    };
+
+    int appendParticle(const Particle& particle, bool hasType);
+
+    NonbondedMethod nonbondedMethod = NoCutoff;
+    PotentialFunction potentialFunction = Buffered147;
+    AlchemicalMethod alchemicalMethod = None;
+    double cutoffDistance = 1e10;
+    bool useDispersionCorrection = true;
+    bool useTypes = false;
+    int softcorePower = 5;
+    double softcoreAlpha = 0.7;
+    std::string sigmaRule = "CUBIC-MEAN";
+    std::string epsilonRule = "HHG";
+    std::vector<Particle> particles;
+    std::vector<std::vector<int>> exclusionLists;
+    std::vector<ParticleType> types;
+    std::vector<TypePair> typePairs;
+    // What accelerate() took out of the System, kept so that references to it stay valid.
+    std::vector<std::shared_ptr<const OpenMM::Force>> retiredForces;
+};
+
+} // namespace OpenMMPolar
+
+#endif
