@@ -1,0 +1,187 @@
+"""What a benchmark case is, and how the command line names one."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import math
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import openmm
+
+GPU_PLATFORMS = ("CUDA", "OpenCL")
+TILE_ATOMS = 2661
+#: The smallest water box is still more than twice the van der Waals cutoff across.
+MIN_WATER_ATOMS = 650
+MAX_WATER_ATOMS = 16_000_000
+DHFR_FILE = "5dfr_solv-cube_equil.pdb"
+
+
+class BenchmarkError(Exception):
+    """A mistake in the benchmark's input."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """A structure, the physics to apply to it, and how to time it."""
+
+    #: The PDB file, or None for the built-in water box.
+    pdb: Path | None = None
+    #: The size wanted of the water box.
+    atoms: int = TILE_ATOMS
+    forcefield: tuple[str, ...] = ("amoeba2018.xml",)
+    nocutoff: bool = False
+    polarization: str = "mutual"
+    barostat: bool = False
+    platform: str = "CUDA"
+    precision: str = "mixed"
+    device: str | None = None
+    plugin_only: bool = False
+    equilibrate: int = 2500
+    warmup: int = 100
+    steps: int = 250
+    blocks: int = 5
+    #: The length of the NVE run in ps, or 0 for none.
+    drift: float = 0.0
+
+    @property
+    def structure(self) -> str:
+        """A short name of the structure."""
+        if self.pdb is None:
+            return f"water:{self.atoms}"
+        return "dhfr" if self.pdb.name == DHFR_FILE else self.pdb.name
+
+    @property
+    def name(self) -> str:
+        """Names all that decides the time of a step. Results of the same name can be compared."""
+        parts = [self.structure, *self.forcefield, self.polarization]
+        parts += [flag for flag in ("nocutoff", "barostat") if getattr(self, flag)]
+        parts.append(self.platform)
+        if self.platform in GPU_PLATFORMS:
+            parts.append(self.precision)
+        return " ".join(parts)
+
+
+def _count(minimum: int) -> Any:
+    def whole_number(text: str) -> int:
+        if int(text) < minimum:
+            raise argparse.ArgumentTypeError(f"{text} is too small; give at least {minimum}")
+        return int(text)
+
+    return whole_number
+
+
+def _drift_time(text: str) -> float:
+    if not (float(text) == 0 or 0.01 <= float(text) < math.inf):
+        raise argparse.ArgumentTypeError(f"{text} is no usable length; give at least 0.01 (ps), or 0 for no run")
+    return float(text)
+
+
+def add_case_options(parser: argparse.ArgumentParser) -> None:
+    """Adds the options that can be given for all cases, or after a comma for one."""
+    add = parser.add_argument_group("options of a case").add_argument
+    add("--forcefield", metavar="XML[+XML]", help="default: amoeba2009.xml for dhfr, otherwise amoeba2018.xml")
+    add("--nocutoff", action="store_true", help="use NoCutoff although the structure has a box")
+    add("--polarization", type=str.lower, choices=("mutual", "direct", "extrapolated"), help="default: mutual")
+    add("--barostat", action="store_true", help="try a change of volume every 25 steps")
+    add("--platform", help="default: the fastest that works")
+    add("--precision", type=str.lower, choices=("single", "mixed", "double"), help="on a GPU; default: mixed")
+    add("--device", metavar="INDEX", help="the GPU to use")
+    add("--plugin-only", action="store_true", help="do not time OpenMM's own forces")
+    add("--equilibrate", type=_count(0), metavar="STEPS", help="default: 2500 on a GPU, otherwise 10")
+    add("--warmup", type=_count(1), metavar="STEPS", help="default: 100 on a GPU, otherwise 6")
+    add("--steps", type=_count(1), help="steps in a timed block; default: 250 on a GPU, otherwise 2")
+    add("--blocks", type=_count(3), help="timed blocks; default: 5")
+    add("--drift", type=_drift_time, metavar="PS", help="measure the energy drift in an NVE run of this length")
+
+
+def parse_case(text: str, defaults: argparse.Namespace) -> Case:
+    """Reads ``STRUCTURE[,OPTION[=VALUE]]...``. Options left out come from defaults, which must name a platform."""
+    structure, options = _split(text)
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+    add_case_options(parser)
+    known = vars(parser.parse_args([]))
+    start = argparse.Namespace(**{key: getattr(defaults, key, None) for key in known})
+    try:
+        parsed, unknown = parser.parse_known_args([f"--{option}" for option in options], start)
+    except argparse.ArgumentError as error:
+        raise BenchmarkError(f"case '{text}': {error}") from None
+    if unknown:
+        raise BenchmarkError(f"case '{text}' has the unknown option '{unknown[0][2:]}'; see --help for the options")
+
+    fields = {key: value for key, value in vars(parsed).items() if value is not None}
+    if "forcefield" in fields:
+        fields["forcefield"] = tuple(fields["forcefield"].split("+"))
+    fields["platform"] = _platform_name(fields["platform"])
+    if fields["platform"] not in GPU_PLATFORMS:
+        fields = {"equilibrate": 10, "warmup": 6, "steps": 2, **fields}
+    case = Case(**{**_structure_fields(structure), **fields})
+    if case.barostat and case.nocutoff:
+        raise BenchmarkError(f"case '{text}': a barostat needs a periodic box; leave out barostat or nocutoff")
+    return case
+
+
+def _split(text: str) -> tuple[str, list[str]]:
+    """Parts the structure from the options. A file's name may hold commas itself."""
+    parts = text.split(",")
+    count = next((n for n in range(len(parts), 1, -1) if Path(",".join(parts[:n])).is_file()), 1)
+    return ",".join(parts[:count]), [part.strip() for part in parts[count:]]
+
+
+def all_platforms() -> list[openmm.Platform]:
+    """OpenMM's platforms, the slowest first."""
+    platforms = [openmm.Platform.getPlatform(i) for i in range(openmm.Platform.getNumPlatforms())]
+    return sorted(platforms, key=lambda platform: platform.getSpeed())
+
+
+def has_kernels(platform: openmm.Platform) -> bool:
+    """Whether the plugin has been loaded for this platform."""
+    return bool(platform.supportsKernels(["CalcPolarizableMultipoleForce", "CalcBufferedVdwForce"]))
+
+
+def fastest_platform() -> str:
+    """The fastest platform that has the plugin's kernels and a device."""
+    system = openmm.System()
+    system.addParticle(1.0)
+    for platform in filter(has_kernels, reversed(all_platforms())):
+        with contextlib.suppress(openmm.OpenMMException):
+            openmm.Context(system, openmm.VerletIntegrator(0.001), platform)
+            return str(platform.getName())
+    raise BenchmarkError("the plugin works on no platform; 'python -m openmmpolar check' tells why")
+
+
+def _platform_name(wanted: str) -> str:
+    names = [platform.getName() for platform in all_platforms()]
+    for name in names:
+        if name.lower() == wanted.lower():
+            return str(name)
+    raise BenchmarkError(f"there is no platform '{wanted}'; choose from {', '.join(names)}")
+
+
+def _structure_fields(structure: str) -> dict[str, Any]:
+    kind, _, size = structure.partition(":")
+    if structure == "dhfr":
+        return {"pdb": find_dhfr(), "forcefield": ("amoeba2009.xml",)}
+    if kind == "water":
+        size = size or str(TILE_ATOMS)
+        if not size.isdecimal() or not MIN_WATER_ATOMS <= int(size) <= MAX_WATER_ATOMS:
+            raise BenchmarkError(f"a water box has {MIN_WATER_ATOMS} to {MAX_WATER_ATOMS} atoms, not '{size}'")
+        return {"atoms": int(size)}
+    if not Path(structure).is_file():
+        raise BenchmarkError(f"'{structure}' is no file; a case is water, water:ATOMS, dhfr or a PDB file")
+    return {"pdb": Path(structure).resolve()}
+
+
+def find_dhfr() -> Path:
+    """Finds the structure of OpenMM's DHFR benchmark, which conda-forge's OpenMM installs."""
+    for prefix in (Path(sys.prefix), Path(openmm.version.openmm_library_path).parent):
+        path = prefix / "share" / "openmm" / "examples" / "benchmarks" / DHFR_FILE
+        if path.is_file():
+            return path
+    raise BenchmarkError(
+        f"this OpenMM came without {DHFR_FILE}. Take it from examples/benchmarks in OpenMM's source, "
+        f"and name the case PATH/{DHFR_FILE},forcefield=amoeba2009.xml"
+    )

@@ -1,0 +1,212 @@
+"""Runs one case with OpenMM's own forces or with the plugin's. Each method is a phase of the benchmark."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import openmm
+
+import openmmpolar
+
+from . import accuracy, systems
+from .cache import Cache
+from .cases import GPU_PLATFORMS, Case
+from .frames import Array, Frame
+from .tiling import Tiles, tile_frame, tile_system
+
+MINIMIZER_ITERATIONS = 100
+MAX_PROFILED_STEPS = 50
+
+
+def summarize(samples: Sequence[float]) -> dict[str, float]:
+    """The median, and as the spread the distance between the quartiles."""
+    low, median, high = np.percentile(samples, [25, 50, 75])
+    return {"median": float(median), "spread": float(high - low)}
+
+
+class Engine:
+    """What timing is like for both."""
+
+    context: openmm.Context
+    force: Any
+
+    def __init__(self, case: Case, cache_directory: Path) -> None:
+        self.case = case
+        self.cache = Cache(cache_directory, case)
+
+    def build(self) -> None:
+        """Makes sure that the cache has the System."""
+        self.cache.build_system()
+
+    def _load_system(self, tiles: Tiles) -> tuple[openmm.System, Array]:
+        system, positions = self.cache.load_system()
+        tile_system(system, tiles)
+        systems.configure(system, self.case)
+        return system, positions
+
+    def _advance(self, steps: int) -> float:
+        """Takes steps, waits until the device has done them, and returns the seconds that took."""
+        start = time.perf_counter()
+        self.context.getIntegrator().step(steps)
+        self.context.getState(positions=True)
+        return time.perf_counter() - start
+
+    def _time_blocks(self) -> dict[str, Any]:
+        blocks = [1000 * self._advance(self.case.steps) / self.case.steps for _ in range(self.case.blocks)]
+        step = summarize(blocks)
+        pme = self._pme_parameters()
+        return {
+            "ms_per_step": step,
+            "blocks": blocks,
+            "ns_per_day": systems.STEP_SIZE * 86400 / step["median"],
+            "pme_grid": pme and list(pme[1:]),
+        }
+
+    def _pme_parameters(self) -> tuple[float, ...] | None:
+        if not self.force.usesPeriodicBoundaryConditions():
+            return None
+        return tuple(self.force.getPMEParametersInContext(self.context))
+
+
+class StockEngine(Engine):
+    """OpenMM's own forces."""
+
+    def prepare(self) -> None:
+        """Creates the Context."""
+        system, _ = self._load_system(systems.tiles_of(self.case))
+        self.force = systems.stock_multipoles(system)
+        self.context = systems.create_context(system, systems.create_integrator(), self.case)
+
+    def warm_up(self, frame: Frame) -> None:
+        """Starts from the plugin's equilibrated frame."""
+        frame.apply(self.context)
+        self._advance(self.case.warmup)
+
+    def measure(self) -> dict[str, Any]:
+        """Times the steps. Nothing else may use the device meanwhile."""
+        self._advance(math.ceil(self.case.warmup / 10))
+        return self._time_blocks()
+
+    def force_error(self, frame: Frame, exact: Array) -> float:
+        """The error of the slow forces on the frame on which the plugin's was measured."""
+        frame.apply(self.context)
+        return accuracy.relative_error(accuracy.slow_forces(self.context), exact)
+
+
+class PluginEngine(Engine):
+    """The plugin's forces."""
+
+    def prepare(self) -> Frame:
+        """Creates the Context, warms it up, and returns the equilibrated frame that it started from."""
+        tiles = systems.tiles_of(self.case)
+        tiled = math.prod(tiles) > 1
+        frame = tile_frame(self.cache.load_frame() or self._equilibrate(), tiles)
+        if tiled or not hasattr(self, "context"):
+            self._create_context(tiles)
+        frame.apply(self.context)
+        self._advance(self.case.warmup)
+        return frame
+
+    def fill_cache(self) -> None:
+        """Does the work of prepare() that can be kept."""
+        if self.case.equilibrate > 0 and self.cache.load_frame() is None:
+            self._equilibrate()
+
+    def _create_context(self, tiles: Tiles) -> Array:
+        self.system, positions = self._load_system(tiles)
+        self.force = openmmpolar.accelerate(self.system)
+        # getState() would solve anew from another guess, so the integrator itself keeps the forces that it used.
+        # While keepForces is 0, this launches nothing.
+        self.integrator = systems.create_integrator()
+        self.integrator.addGlobalVariable("keepForces", 0)
+        self.integrator.addPerDofVariable("usedForces", 0)
+        self.integrator.beginIfBlock("keepForces > 0")
+        self.integrator.addComputePerDof("usedForces", f"f{systems.SLOW_GROUP}")
+        self.integrator.endBlock()
+        self.context = systems.create_context(self.system, self.integrator, self.case)
+        return positions
+
+    def _equilibrate(self) -> Frame:
+        positions = self._create_context((1, 1, 1))
+        self.context.setPositions(positions)
+        if self.case.equilibrate > 0:
+            iterations = min(MINIMIZER_ITERATIONS, self.case.equilibrate)
+            openmm.LocalEnergyMinimizer.minimize(self.context, maxIterations=iterations)
+        self.context.setVelocitiesToTemperature(systems.TEMPERATURE, 1)
+        self.integrator.step(self.case.equilibrate)
+        frame = Frame.of(self.context, wrap=True)
+        self.cache.store_frame(frame)
+        return frame
+
+    def measure(self) -> dict[str, Any]:
+        """Times the steps. Nothing else may use the device meanwhile."""
+        self._advance(math.ceil(self.case.warmup / 10))
+        before = self.force.getSolverStatistics(self.context)
+        result = self._time_blocks()
+        after = self.force.getSolverStatistics(self.context)
+        solves = after.totalSolves - before.totalSolves
+        result["passes_per_solve"] = (after.totalIterations - before.totalIterations) / max(solves, 1)
+        result["solves_per_step"] = solves / (self.case.steps * self.case.blocks)
+        result["device_memory_bytes"] = openmmpolar.getDeviceReport(self.context).pluginMemory
+        return result
+
+    def describe(self) -> dict[str, Any]:
+        """The size of the System, and the device."""
+        report = openmmpolar.getDeviceReport(self.context)
+        device = {"name": report.deviceName, "driver": report.driverVersion, "compiler": report.compilerVersion}
+        return {"atoms": self.system.getNumParticles(), "device": device}
+
+    def sample_forces(self) -> Frame:
+        """Goes on for a step, keeps the slow forces that it ended with, and returns their frame."""
+        self.integrator.setGlobalVariableByName("keepForces", 1)
+        self._advance(1)
+        self.integrator.setGlobalVariableByName("keepForces", 0)
+        self._used_forces = np.array(self.integrator.getPerDofVariableByName("usedForces"))
+        self._frame = Frame.of(self.context)
+        return self._frame
+
+    def profile(self) -> dict[str, Any]:
+        """Times each kernel, in blocks of their own because profiling slows the step."""
+        if self.case.platform not in GPU_PLATFORMS:
+            return {}
+        steps = min(self.case.steps, MAX_PROFILED_STEPS)
+        blocks = [self._profile_block(steps) for _ in range(self.case.blocks)]
+        kernels = {name: kernel for block in blocks for name, kernel in block.items()}
+        result = {}
+        for name, kernel in kernels.items():
+            times = [block[name]["microseconds"] / steps if name in block else 0.0 for block in blocks]
+            launches = sum(block[name]["launches"] for block in blocks if name in block)
+            result[name] = {
+                "us_per_step": summarize(times),
+                "launches_per_step": launches / (steps * len(blocks)),
+                "registers": kernel["registers"] if kernel["registers"] >= 0 else None,
+                "spilled_bytes": kernel["spilledBytes"] if kernel["spilledBytes"] >= 0 else None,
+            }
+        return result
+
+    def _profile_block(self, steps: int) -> dict[str, dict[str, Any]]:
+        openmmpolar.setKernelProfiling(self.context, True)
+        self._advance(steps)
+        report = openmmpolar.getDeviceReport(self.context)
+        openmmpolar.setKernelProfiling(self.context, False)
+        fields = ("microseconds", "launches", "registers", "spilledBytes")
+        return {kernel.name: {field: getattr(kernel, field) for field in fields} for kernel in report.kernels}
+
+    def release(self) -> None:
+        """Destroys the timed Context, so that the last two phases may change its System."""
+        self._pme = self._pme_parameters()
+        del self.context, self.integrator, self.force
+
+    def drift(self) -> dict[str, float]:
+        """The drift of the energy, starting from the sampled frame."""
+        return accuracy.measure_drift(self.system, self._frame, self.case)
+
+    def force_error(self) -> tuple[float, Array]:
+        """The error of the sampled forces, and the exact ones. This comes last."""
+        exact = accuracy.tight_forces(self.system, self._frame, self._pme, self.case)
+        return accuracy.relative_error(self._used_forces, exact), exact

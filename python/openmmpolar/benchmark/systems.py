@@ -1,0 +1,108 @@
+"""Builds the Systems, Integrators and Contexts of the benchmark, with the settings of OpenMM's amoebapme test."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import openmm
+from openmm import app, unit
+
+from .cases import GPU_PLATFORMS, TILE_ATOMS, BenchmarkError, Case
+from .frames import Array
+from .tiling import Tiles, choose_tiles
+
+TEMPERATURE = 300.0  # K
+STEP_SIZE = 0.002  # ps
+TILE_EDGE = 3.0  # nm
+BAROSTAT_INTERVAL = 25
+#: The force group of multipoles and van der Waals. All else is in group 0.
+SLOW_GROUP = 1
+
+_TERM_COUNTERS = ("getNumBonds", "getNumAngles", "getNumTorsions", "getNumTorsionTorsions")
+
+
+def tiles_of(case: Case) -> Tiles:
+    """How often the case repeats the structure that build_system() gives."""
+    return choose_tiles(case.atoms) if case.pdb is None else (1, 1, 1)
+
+
+def load_structure(case: Case) -> tuple[app.Topology, Array]:
+    """The topology and positions (nm) of a case, before any tiling."""
+    if case.pdb is None:
+        edge = TILE_EDGE * min(1.0, case.atoms / TILE_ATOMS) ** (1 / 3)
+        source = app.Modeller(app.Topology(), [])
+        source.addSolvent(app.ForceField("tip3p.xml"), boxSize=openmm.Vec3(edge, edge, edge))
+    else:
+        try:
+            source = app.PDBFile(str(case.pdb))
+        except (AttributeError, IndexError, ValueError) as error:
+            raise BenchmarkError(f"{case.pdb} cannot be read as a PDB file: {error}") from error
+    return source.topology, np.array(source.positions.value_in_unit(unit.nanometer))
+
+
+def build_system(case: Case) -> tuple[openmm.System, Array]:
+    """The System with OpenMM's own forces and its positions (nm), before tiling and configure()."""
+    topology, positions = load_structure(case)
+    periodic = topology.getPeriodicBoxVectors() is not None and not case.nocutoff
+    system = app.ForceField(*case.forcefield).createSystem(
+        topology,
+        nonbondedMethod=app.PME if periodic else app.NoCutoff,
+        nonbondedCutoff=0.7 * unit.nanometer,
+        vdwCutoff=0.9 * unit.nanometer,
+        ewaldErrorTolerance=7.5e-4,
+        constraints=None,
+        rigidWater=False,
+        polarization="mutual",
+        mutualInducedTargetEpsilon=1e-5,
+    )
+    stock_multipoles(system)
+    # An empty valence force costs nothing in a step, but seconds in each new Context.
+    remove_forces(system, lambda force: any(getattr(force, name, lambda: 1)() == 0 for name in _TERM_COUNTERS))
+    for force in system.getForces():
+        if isinstance(force, (openmm.AmoebaMultipoleForce, openmm.AmoebaVdwForce)):
+            force.setForceGroup(SLOW_GROUP)
+    return system, positions
+
+
+def configure(system: openmm.System, case: Case) -> None:
+    """Gives a System from build_system() the case's polarization type and barostat."""
+    multipoles = stock_multipoles(system)
+    multipoles.setPolarizationType(getattr(multipoles, case.polarization.capitalize()))
+    if case.barostat:
+        if not system.usesPeriodicBoundaryConditions():
+            raise BenchmarkError(f"a barostat needs a periodic box, and {case.structure} has none")
+        system.addForce(openmm.MonteCarloBarostat(1.0, TEMPERATURE, BAROSTAT_INTERVAL))
+
+
+def stock_multipoles(system: openmm.System) -> openmm.AmoebaMultipoleForce:
+    """The AmoebaMultipoleForce of a System that has not been accelerated."""
+    for force in system.getForces():
+        if isinstance(force, openmm.AmoebaMultipoleForce):
+            return force
+    raise BenchmarkError("the force field has no AMOEBA multipoles; choose one such as amoeba2018.xml")
+
+
+def remove_forces(system: openmm.System, unwanted: Any) -> None:
+    """Removes each force for which unwanted(force) holds."""
+    for index in reversed(range(system.getNumForces())):
+        if unwanted(system.getForce(index)):
+            system.removeForce(index)
+
+
+def create_integrator() -> openmm.MTSLangevinIntegrator:
+    """Takes one step for the slow forces, and two for the valence forces."""
+    groups = [(0, 2), (SLOW_GROUP, 1)]
+    return openmm.MTSLangevinIntegrator(
+        TEMPERATURE * unit.kelvin, 1 / unit.picosecond, STEP_SIZE * unit.picosecond, groups
+    )
+
+
+def create_context(system: openmm.System, integrator: openmm.Integrator, case: Case) -> openmm.Context:
+    """A Context on the case's platform, device and precision."""
+    properties = {}
+    if case.platform in GPU_PLATFORMS:
+        properties["Precision"] = case.precision
+        if case.device is not None:
+            properties["DeviceIndex"] = case.device
+    return openmm.Context(system, integrator, openmm.Platform.getPlatformByName(case.platform), properties)
