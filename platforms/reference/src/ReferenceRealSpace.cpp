@@ -1,0 +1,148 @@
+#include "ReferenceRealSpace.h"
+#include "openmmpolar/internal/Constants.h"
+#include <algorithm>
+#include <numeric>
+
+namespace OpenMMPolar::Reference {
+
+namespace {
+
+/// With more pairs than this (800 MB of them), each iteration computes their tensors anew.
+constexpr size_t MaxStoredCouplings = 1 << 24;
+
+bool hasMoments(const MultipoleSite& site) {
+    return site.charge != 0.0 || site.dipole != Vec3() || site.quadrupole != std::array<double, 6>{};
+}
+
+DipoleTensor tensorOf(const Radial& g, const Vec3& r) {
+    return {r, g[1], g[2]};
+}
+
+void addPairGradient(std::vector<SiteTerms>& terms, int i, int j, const Vec3& gradient) {
+    terms[i].gradient -= gradient;
+    terms[j].gradient += gradient;
+}
+
+} // namespace
+
+RealSpace::RealSpace(const MultipoleModel& model, const Structure& structure, const std::vector<Multipole>& moments)
+    : model(model), structure(structure), moments(moments), neighbors(structure, model.cutoff),
+      scaledStart(moments.size() + 1), storesCouplings(neighbors.numPairs() <= MaxStoredCouplings) {
+    for (const ScaledPair& pair : model.scaledPairs)
+        scaledStart[pair.first + 1]++;
+    std::partial_sum(scaledStart.begin(), scaledStart.end(), scaledStart.begin());
+    if (storesCouplings && model.polarization != PolarizableMultipoleForce::Direct)
+        couplings.reserve(neighbors.numPairs());
+}
+
+ScaledPair RealSpace::scalesOf(int i, int j) const {
+    const ScaledPair* end = model.scaledPairs.data() + scaledStart[i + 1];
+    const ScaledPair* found = std::lower_bound(model.scaledPairs.data() + scaledStart[i], end, j,
+                                               [](const ScaledPair& pair, int site) { return pair.second < site; });
+    return found != end && found->second == j ? *found : ScaledPair{i, j, 1.0, 1.0, 1.0};
+}
+
+PairKernel RealSpace::kernelOf(int i, int j, const Vec3& r) const {
+    return {length(r), model.usePme ? model.ewaldAlpha : 0.0, model.sites[i], model.sites[j]};
+}
+
+bool RealSpace::areCoupled(int i, int j) const {
+    return model.polarization != PolarizableMultipoleForce::Direct && model.sites[i].polarizability > 0.0 &&
+           model.sites[j].polarizability > 0.0;
+}
+
+bool RealSpace::interacts(const ScaledPair& pair) const {
+    const MultipoleSite &a = model.sites[pair.first], &b = model.sites[pair.second];
+    const bool polarizes = (a.polarizability > 0.0 && hasMoments(b)) || (b.polarizability > 0.0 && hasMoments(a));
+    return (hasMoments(a) && hasMoments(b) && pair.permanent != 0.0) ||
+           (polarizes && (pair.polar != 0.0 || pair.direct != 0.0)) || areCoupled(pair.first, pair.second);
+}
+
+void RealSpace::addPermanent(std::vector<SiteTerms>& terms, Sets& fields) {
+    neighbors.forEachPair([&](int i, int j, const Vec3& r) {
+        const ScaledPair scales = scalesOf(i, j);
+        if (length(r) < MinSeparation && interacts(scales))
+            failCoincidentSites("PolarizableMultipoleForce", structure, i, j);
+        const PairKernel kernel = kernelOf(i, j, r);
+
+        const PairTerms pair = interact(kernel.undamped(scales.permanent), r, moments[i], moments[j]);
+        terms[i].energy += pair.energy;
+        terms[i].rotation += pair.firstRotation;
+        terms[j].rotation += pair.secondRotation;
+        addPairGradient(terms, i, j, pair.gradient);
+
+        for (int set = 0; set < NumSets; set++) {
+            const Radial g = kernel.damped(set == SetD ? scales.direct : scales.polar);
+            fields[set][i] += fieldFrom(g, r, moments[j]);
+            fields[set][j] += fieldFrom(g, -r, moments[i]);
+        }
+        if (areCoupled(i, j))
+            addCoupling(i, j, r, kernel);
+    });
+}
+
+void RealSpace::addCoupling(int i, int j, const Vec3& r, const PairKernel& kernel) {
+    if (storesCouplings)
+        couplings.push_back({i, j, tensorOf(kernel.damped(1.0), r)});
+    if (model.polarization != PolarizableMultipoleForce::Mutual)
+        return;
+    const DipoleTensor tensor = tensorOf(kernel.unscreened(), r);
+    if (model.sites[i].polarizability * model.sites[j].polarizability * tensor.axial() * tensor.axial() >= 1.0)
+        failCatastrophe(structure, model, i);
+    if (r.dot(r) < PreconditionerRange * PreconditionerRange)
+        nearCouplings.push_back({i, j, tensor});
+}
+
+void RealSpace::Coupling::addFields(const Sets& dipoles, Sets& fields) const {
+    for (int set = 0; set < NumSets; set++) {
+        fields[set][first] += tensor.fieldFrom(dipoles[set][second]);
+        fields[set][second] += tensor.fieldFrom(dipoles[set][first]);
+    }
+}
+
+void RealSpace::addMutualField(const Sets& dipoles, Sets& fields) const {
+    for (const Coupling& coupling : couplings)
+        coupling.addFields(dipoles, fields);
+    if (!storesCouplings)
+        neighbors.forEachPair([&](int i, int j, const Vec3& r) {
+            if (areCoupled(i, j))
+                Coupling{i, j, tensorOf(kernelOf(i, j, r).damped(1.0), r)}.addFields(dipoles, fields);
+        });
+}
+
+void RealSpace::addNearField(const Sets& dipoles, Sets& fields) const {
+    for (const Coupling& coupling : nearCouplings)
+        coupling.addFields(dipoles, fields);
+}
+
+void RealSpace::addInducedPermanent(const Radial& g, int i, int j, const Vec3& r, const Vectors& dipoles, double weight,
+                                    std::vector<SiteTerms>& terms) const {
+    const PairTerms firstPermanent = interact(g, r, moments[i], pointDipole(dipoles[j] * weight));
+    const PairTerms secondPermanent = interact(g, r, pointDipole(dipoles[i] * weight), moments[j]);
+    terms[i].rotation += firstPermanent.firstRotation;
+    terms[j].rotation += secondPermanent.secondRotation;
+    addPairGradient(terms, i, j, firstPermanent.gradient + secondPermanent.gradient);
+}
+
+void RealSpace::addPolarizationGradients(const Induced& induced, std::vector<SiteTerms>& terms) const {
+    Vectors mean(moments.size());
+    for (size_t i = 0; i < mean.size(); i++)
+        mean[i] = meanOfSets(induced.dipoles, static_cast<int>(i));
+
+    // At fixed dipoles the gradient is -(1/2) [mu_d.grad E_p + mu_p.grad E_d + the couplings' d.(grad T).p].
+    neighbors.forEachPair([&](int i, int j, const Vec3& r) {
+        const ScaledPair scales = scalesOf(i, j);
+        const PairKernel kernel = kernelOf(i, j, r);
+        if (scales.polar == scales.direct) {
+            addInducedPermanent(kernel.damped(scales.polar), i, j, r, mean, 1.0, terms);
+        } else {
+            addInducedPermanent(kernel.damped(scales.polar), i, j, r, induced.dipoles[SetD], 0.5, terms);
+            addInducedPermanent(kernel.damped(scales.direct), i, j, r, induced.dipoles[SetP], 0.5, terms);
+        }
+        const Radial g = kernel.damped(1.0);
+        for (const auto& [d, p] : induced.couplings)
+            addPairGradient(terms, i, j, (dipoleGradient(g, r, d[i], p[j]) + dipoleGradient(g, r, p[i], d[j])) * 0.5);
+    });
+}
+
+} // namespace OpenMMPolar::Reference

@@ -1,0 +1,53 @@
+#ifndef OPENMMPOLAR_REFERENCEREALSPACE_H_
+#define OPENMMPOLAR_REFERENCEREALSPACE_H_
+
+#include "ReferenceNeighbors.h"
+#include "ReferencePairPhysics.h"
+
+namespace OpenMMPolar::Reference {
+
+/** The sums over pairs at one structure. Every method adds to its outputs. */
+class RealSpace {
+public:
+    /** The arguments must outlive this object. */
+    RealSpace(const MultipoleModel& model, const Structure& structure, const std::vector<Multipole>& moments);
+
+    /**
+     * Adds the terms and the fields of the permanent moments, and prepares the mutual field, so it must come first.
+     * Throws for coincident sites, and for a pair of Mutual dipoles that is unstable by itself.
+     */
+    void addPermanent(std::vector<SiteTerms>& terms, Sets& fields);
+    /** Adds T dipoles. */
+    void addMutualField(const Sets& dipoles, Sets& fields) const;
+    /** Adds the damped, unscreened field of the dipoles within PreconditionerRange. */
+    void addNearField(const Sets& dipoles, Sets& fields) const;
+    /** Adds the derivatives of the polarization energy. */
+    void addPolarizationGradients(const Induced& induced, std::vector<SiteTerms>& terms) const;
+
+private:
+    struct Coupling {
+        int first, second;
+        DipoleTensor tensor;
+        void addFields(const Sets& dipoles, Sets& fields) const;
+    };
+
+    ScaledPair scalesOf(int i, int j) const;
+    PairKernel kernelOf(int i, int j, const Vec3& r) const;
+    bool areCoupled(int i, int j) const;
+    bool interacts(const ScaledPair& pair) const;
+    void addCoupling(int i, int j, const Vec3& r, const PairKernel& kernel);
+    void addInducedPermanent(const Radial& g, int i, int j, const Vec3& r, const Vectors& dipoles, double weight,
+                             std::vector<SiteTerms>& terms) const;
+
+    const MultipoleModel& model;
+    const Structure& structure;
+    const std::vector<Multipole>& moments;
+    Neighbors neighbors;
+    std::vector<size_t> scaledStart; ///< where each site's entries begin in the model's scaled pairs
+    bool storesCouplings;
+    std::vector<Coupling> couplings, nearCouplings;
+};
+
+} // namespace OpenMMPolar::Reference
+
+#endif

@@ -1,0 +1,22 @@
+#ifndef OPENMMPOLAR_REFERENCEVDWKERNEL_H_
+#define OPENMMPOLAR_REFERENCEVDWKERNEL_H_
+
+#include "openmmpolar/internal/PolarKernels.h"
+
+namespace OpenMMPolar::Reference {
+
+/** Computes a BufferedVdwForce, in double precision on the host. */
+class VdwKernel : public CalcBufferedVdwForceKernel {
+public:
+    using CalcBufferedVdwForceKernel::CalcBufferedVdwForceKernel;
+
+    void setModel(const VdwModel& newModel) override;
+    double execute(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy, double lambda) override;
+
+private:
+    VdwModel model;
+};
+
+} // namespace OpenMMPolar::Reference
+
+#endif
