@@ -1,0 +1,63 @@
+# make demo      install into .venv, and simulate AMOEBA water on the best platform
+# make test      install likewise, and run the C++ and Python tests
+# make sanitize  run the C++ tests under AddressSanitizer and UndefinedBehaviorSanitizer
+# make lint      run clang-format, clang-tidy (both from the system), ruff and mypy
+
+PYTHON ?= python3
+JOBS ?= $(shell nproc)
+PYTEST_ARGS ?= -n $(shell echo $$(($(JOBS) < 4 ? $(JOBS) : 4)))
+
+VENV := $(CURDIR)/.venv
+BIN := $(VENV)/bin
+SANITIZE_DIR := $(CURDIR)/build/sanitize
+export POLAR_BUILD_DIR := $(CURDIR)/build/release
+export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
+
+SOURCE_DIRS := cmake openmmapi platforms python serialization tests
+PIP := "$(BIN)/python" -m pip --disable-pip-version-check
+# Both variants share one build directory, so nothing is compiled twice.
+INSTALL := PATH="$(BIN):$$PATH" $(PIP) install --verbose --no-build-isolation --no-deps \
+	--config-settings=build-dir="$(POLAR_BUILD_DIR)"
+
+.PHONY: demo test sanitize lint install install-with-tests clean
+.NOTPARALLEL:
+
+demo: install
+	"$(BIN)/python" examples/water_demo.py
+
+test: install-with-tests
+	"$(BIN)/ctest" --test-dir "$(POLAR_BUILD_DIR)" --parallel $(JOBS) --output-on-failure --no-tests=error
+	"$(BIN)/python" -m pytest $(PYTEST_ARGS)
+
+sanitize: .venv/has-base
+	PATH="$(BIN):$$PATH" cmake -S . -B "$(SANITIZE_DIR)" -G Ninja -DPython_EXECUTABLE="$(BIN)/python" \
+		-DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-D_GLIBCXX_ASSERTIONS -DPOLAR_SANITIZE=address,undefined \
+		-DPOLAR_BUILD_OPENCL=OFF -DPOLAR_BUILD_CUDA=OFF -DPOLAR_BUILD_PYTHON=OFF
+	"$(BIN)/cmake" --build "$(SANITIZE_DIR)"
+	"$(BIN)/ctest" --test-dir "$(SANITIZE_DIR)" --parallel $(JOBS) --output-on-failure --no-tests=error
+
+lint: install-with-tests .venv/has-lint
+	find $(SOURCE_DIRS) -name '*.h' -o -name '*.cpp' -o -name '*.cc' | xargs clang-format --dry-run --Werror
+	"$(BIN)/ruff" check
+	"$(BIN)/ruff" format --check
+	"$(BIN)/mypy"
+	find $(SOURCE_DIRS) -name '*.cpp' | xargs -n 1 -P $(JOBS) clang-tidy --quiet -p "$(POLAR_BUILD_DIR)"
+
+install: .venv/has-base
+	$(INSTALL) .
+
+install-with-tests: .venv/has-test
+	$(INSTALL) --config-settings=cmake.define.POLAR_BUILD_TESTS=ON .
+
+clean:
+	rm -rf .venv build
+
+.venv/pyvenv.cfg:
+	$(PYTHON) -m venv .venv
+	$(PIP) install --quiet "tomli; python_version < '3.11'"
+
+# Each of these files lists what was installed for one purpose: building and running, or an extra of the package.
+.venv/has-%: pyproject.toml scripts/list_requirements.py | .venv/pyvenv.cfg
+	"$(BIN)/python" scripts/list_requirements.py $(filter-out base,$*) > $@.txt
+	$(PIP) install --requirement $@.txt
+	mv $@.txt $@

@@ -1,0 +1,43 @@
+"""Fast AMOEBA forces for OpenMM.
+
+Call `accelerate(system)` before creating a Simulation. Importing this package loads the kernels for every platform.
+"""
+
+from . import _build, _minimization, _plugins, _teardown
+from ._bindings import (
+    BufferedVdwForce,
+    PolarizableMultipoleForce,
+    accelerate,
+    findForce,
+    getDeviceReport,
+    probeAllDevices,
+    probeDevice,
+    setKernelProfiling,
+)
+from ._minimization import MinimizationScope
+from ._reports import DeviceReport, KernelProfile, SolverStatistics
+from .relaxation import relax
+
+__all__ = [
+    "BufferedVdwForce",
+    "DeviceReport",
+    "KernelProfile",
+    "MinimizationScope",
+    "PolarizableMultipoleForce",
+    "SolverStatistics",
+    "accelerate",
+    "findForce",
+    "getDeviceReport",
+    "pluginLoadFailures",
+    "probeAllDevices",
+    "probeDevice",
+    "relax",
+    "setKernelProfiling",
+]
+__version__: str = _build.VERSION
+
+pluginLoadFailures: dict[str, str] = _plugins.load_plugins()
+"""For each of OpenMM's platforms that the plugin cannot use, the reason and its remedy."""
+
+_teardown.install()
+_minimization.install()

@@ -1,0 +1,2 @@
+VERSION: str
+OPENMM_VERSION: str

@@ -1,0 +1,104 @@
+// The two forces, with the Python interface of OpenMM's AMOEBA forces.
+
+%{
+/** OpenMM hands out the plugin's forces as plain Forces, also in copies and pickles, so go by the dynamic type. */
+template <class Derived>
+static Derived* toForce(PyObject* object, swig_type_info* forceType, int flags) {
+    void* force = nullptr;
+    if (!SWIG_IsOK(SWIG_ConvertPtr(object, &force, forceType, flags)))
+        return nullptr;
+    return dynamic_cast<Derived*>(static_cast<OpenMM::Force*>(force));
+}
+%}
+
+%define PLUGIN_FORCE(NAME)
+%typemap(in) OpenMMPolar::NAME*, const OpenMMPolar::NAME& {
+    $1 = toForce<OpenMMPolar::NAME>($input, $descriptor(OpenMM::Force*), $disown);
+    if ($1 == nullptr)
+        SWIG_exception_fail(SWIG_TypeError, "expected a " #NAME);
+}
+%typemap(typecheck, precedence=SWIG_TYPECHECK_POINTER) const OpenMMPolar::NAME& {
+    $1 = toForce<OpenMMPolar::NAME>($input, $descriptor(OpenMM::Force*), 0) != nullptr;
+}
+%copyctor OpenMMPolar::NAME;
+%extend OpenMMPolar::NAME {
+    /** Tells whether a force is of this class. OpenMM itself returns the plugin's forces as plain Force objects. */
+    static bool isinstance(PyObject* force) {
+        return toForce<OpenMMPolar::NAME>(force, SWIGTYPE_p_OpenMM__Force, 0) != nullptr;
+    }
+    %pythoncode %{
+    __module__ = "openmmpolar"
+
+    @staticmethod
+    def cast(force):
+        """Gives a force of this class its type back. The result refers to the same force and shares its owner."""
+        return _ownership.cast(force, NAME)
+    %}
+}
+%enddef
+
+PLUGIN_FORCE(PolarizableMultipoleForce)
+PLUGIN_FORCE(BufferedVdwForce)
+
+// The units of inputs, by the name of the parameter. All others are pure numbers.
+
+INPUT_VALUE(double, distance, "nm")
+INPUT_VALUE(double, cutoff, "nm")
+INPUT_VALUE(double, aewald, "1/nm")
+INPUT_VALUE(double, charge, "e")
+INPUT_VALUE(double, dampingFactor, "nm^(1/2)")
+INPUT_VALUE(double, polarity, "nm^3")
+INPUT_VALUE(double, inputMutualInducedTargetEpsilon, "debye")
+INPUT_VALUE(double, sigma, "nm")
+INPUT_VALUE(double, epsilon, "kJ/mol")
+INPUT_REFERENCE(std::vector<double>, molecularDipole, "e nm")
+INPUT_REFERENCE(std::vector<double>, molecularQuadrupole, "e nm^2")
+
+// The units of results. They are attached exactly where OpenMM attaches them.
+
+%pythonappend getCutoffDistance %{ val = _arguments.quantity(val, "nm") %}
+%pythonappend getCutoff %{ val = _arguments.quantity(val, "nm") %}
+%pythonappend getAEwald %{ val = _arguments.quantity(val, "1/nm") %}
+%pythonappend getMultipoleParameters %{ _arguments.attach_units(val, {0: "e", 1: "e nm", 2: "e nm^2", 9: "nm^3"}) %}
+%pythonappend getParticleParameters %{ _arguments.attach_units(val, {1: "nm", 2: "kJ/mol"}) %}
+%pythonappend getParticleTypeParameters %{ _arguments.attach_units(val, {0: "nm", 1: "kJ/mol"}) %}
+%pythonappend getTypePairParameters %{ _arguments.attach_units(val, {2: "nm", 3: "kJ/mol"}) %}
+
+RELEASE_GIL(getLabFramePermanentDipoles)
+RELEASE_GIL(getInducedDipoles)
+RELEASE_GIL(getTotalDipoles)
+RELEASE_GIL(getElectrostaticPotential)
+RELEASE_GIL(getSystemMultipoleMoments)
+
+// alpha is the Ewald parameter in this class, and the softcore parameter in the next.
+INPUT_VALUE(double, alpha, "1/nm")
+%include "openmmpolar/PolarizableMultipoleForce.h"
+%clear double alpha;
+
+// SWIG cannot choose between overloads once quantities and NumPy scalars are allowed, so leave it none: "kwargs" makes
+// one function of those with default arguments, and Python tells the two forms of addParticle() apart.
+%feature("kwargs") addParticle;
+%feature("kwargs") setParticleParameters;
+%rename(_addParticleWithParameters) addParticle(int, double, double, double, bool, double);
+%rename(_addParticleWithType) addParticle(int, int, double, bool, double);
+%rename(_None) OpenMMPolar::BufferedVdwForce::None;
+%extend OpenMMPolar::BufferedVdwForce {
+    %pythoncode %{
+    def addParticle(self, *args, **kwargs):
+        """
+        Adds a particle and returns its index. All particles must be added in the same one of these forms:
+
+        addParticle(parentIndex, sigma, epsilon, reductionFactor, isAlchemical=False, scaleFactor=1.0)
+        addParticle(parentIndex, typeIndex, reductionFactor, isAlchemical=False, scaleFactor=1.0)
+
+        sigma is a radius in nm, and epsilon is in kJ/mol. The site lies at parent + reductionFactor (particle -
+        parent). scaleFactor multiplies the epsilon of each of the particle's pairs.
+        """
+        if len(args) > 3:
+            has_type = _arguments.is_bool(args[3])
+        else:
+            has_type = "epsilon" not in kwargs and not (len(args) == 3 and "reductionFactor" in kwargs)
+        return (self._addParticleWithType if has_type else self._addParticleWithParameters)(*args, **kwargs)
+    %}
+}
+%include "openmmpolar/BufferedVdwForce.h"

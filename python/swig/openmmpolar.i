@@ -1,0 +1,42 @@
+%module(package="openmmpolar", docstring="The classes and functions that SWIG wraps.") _bindings
+
+// The extension finds OpenMM's libraries only once they are loaded, and must not meet those of another version.
+%pythonbegin %{
+from . import _arguments, _compatibility, _ownership
+
+_compatibility.require_matching_openmm()
+%}
+
+%begin %{
+#define PY_SSIZE_T_CLEAN
+// At exit OpenMM may take the shared type table down before the last force dies, which SWIG would report as a leak.
+#define SWIG_PYTHON_SILENT_MEMLEAK
+%}
+
+%{
+#include "OpenMMPolar.h"
+%}
+
+%import(module="openmm") "openmm_types.i"
+
+%include "typemaps.i"
+
+// Results of these types become the data classes of _reports.py.
+%import "openmmpolar/DeviceReport.h"
+%import "openmmpolar/SolverStatistics.h"
+
+%include "forces.i"
+
+%pythonappend accelerate %{ _ownership.keep_alive(val, system) %}
+%pythonappend findForce %{ _ownership.keep_alive(val, system) %}
+%include "openmmpolar/Accelerate.h"
+
+RELEASE_GIL(getDeviceReport)
+RELEASE_GIL(probeDevice)
+RELEASE_GIL(probeAllDevices)
+%ignore OpenMMPolar::TeardownGuard;
+%include "openmmpolar/Diagnostics.h"
+
+// _minimization.py makes a context manager of this.
+%rename(ScopeHandle) OpenMMPolar::MinimizationScope;
+%include "openmmpolar/Minimization.h"
