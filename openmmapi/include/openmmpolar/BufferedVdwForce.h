@@ -114,8 +114,8 @@ public:
     /** Gets the particles that a particle lists as excluded. */
     void getParticleExclusions(int particleIndex, std::vector<int>& exclusions) const;
     /**
-     * Sets the particles with which a particle does not interact, in place of its earlier list. A pair is excluded if
-     * either particle lists the other. A particle that lists itself is ignored.
+     * Adds to the particles with which a particle does not interact. As in AmoebaVdwForce, earlier entries stay. A
+     * pair is excluded if either particle lists the other. A particle that lists itself is ignored.
      */
     void setParticleExclusions(int particleIndex, const std::vector<int>& exclusions);
 

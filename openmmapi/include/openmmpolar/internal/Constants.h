@@ -36,6 +36,8 @@ constexpr double MaxCoordinate = 1e9;
 
 constexpr int MaxParticles = 1 << 24;
 constexpr long long MaxGridPoints = 1LL << 28;
+/// Van der Waals types in use, or distinct pairs of sigma and epsilon. Their table grows with the square.
+constexpr int MaxVdwTypes = 4096;
 
 } // namespace OpenMMPolar
 

@@ -48,6 +48,9 @@ struct MultipoleModel {
 
 /** Checks a force against its System in O(N) time, and throws OpenMMException on bad input. */
 MultipoleModel createMultipoleModel(const OpenMM::System& system, const PolarizableMultipoleForce& force);
+/** The same with other boxes than the System's default: one that the cutoff must fit, and one that sizes the grid. */
+MultipoleModel createMultipoleModel(const OpenMM::System& system, const PolarizableMultipoleForce& force,
+                                    const std::array<OpenMM::Vec3, 3>& box, const std::array<OpenMM::Vec3, 3>& gridBox);
 
 } // namespace OpenMMPolar
 

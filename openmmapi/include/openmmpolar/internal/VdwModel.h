@@ -3,6 +3,7 @@
 
 #include "openmm/System.h"
 #include "openmmpolar/BufferedVdwForce.h"
+#include <array>
 #include <vector>
 
 namespace OpenMMPolar {
@@ -28,7 +29,7 @@ struct VdwModel {
     static constexpr double TaperStart = 0.9;
 
     std::vector<VdwSite> sites;
-    int numTypes = 0;
+    int numTypes = 0; ///< only those in use, numbered in the order of their first particles
     std::vector<VdwPairParameters> pairParameters; ///< numTypes x numTypes, symmetric
     std::vector<std::vector<int>> exclusions;      ///< per particle: sorted, symmetric, without the particle itself
     bool periodic = false;
@@ -43,6 +44,9 @@ struct VdwModel {
 
 /** Checks a force against its System, and throws OpenMMException on bad input. */
 VdwModel createVdwModel(const OpenMM::System& system, const BufferedVdwForce& force);
+/** The same with another box than the System's default for the cutoff to fit. */
+VdwModel createVdwModel(const OpenMM::System& system, const BufferedVdwForce& force,
+                        const std::array<OpenMM::Vec3, 3>& box);
 
 } // namespace OpenMMPolar
 

@@ -1,0 +1,24 @@
+add_library(OpenMMPolar SHARED
+    src/Accelerate.cpp
+    src/BufferedVdwForce.cpp
+    src/BufferedVdwForceImpl.cpp
+    src/Diagnostics.cpp
+    src/DispersionCorrection.cpp
+    src/Failures.cpp
+    src/Minimization.cpp
+    src/MultipoleModel.cpp
+    src/OpenMMPrivates.cpp
+    src/PeriodicBox.cpp
+    src/PmeModuli.cpp
+    src/PolarForceImpl.cpp
+    src/PolarizableMultipoleForce.cpp
+    src/PolarizableMultipoleForceImpl.cpp
+    src/PredictorSchedule.cpp
+    src/ScaledPairs.cpp
+    src/StockConversion.cpp
+    src/SystemMoments.cpp
+    src/Validation.cpp
+    src/VdwModel.cpp
+    src/VdwTypes.cpp)
+target_include_directories(OpenMMPolar PUBLIC include PRIVATE src)
+target_link_libraries(OpenMMPolar PUBLIC OpenMM::OpenMM PRIVATE OpenMM::Amoeba)

@@ -1,0 +1,76 @@
+#include "openmmpolar/Diagnostics.h"
+#include "OpenMMPrivates.h"
+#include "PolarForceImpl.h"
+#include <algorithm>
+#include <vector>
+
+namespace OpenMMPolar {
+
+namespace {
+
+/** The plugin's kernels in one Context. */
+using KernelGroup = std::vector<PolarKernel*>;
+
+/** The groups of a Context and of the Contexts inside it, at any depth. None is empty. */
+std::vector<KernelGroup> findKernelGroups(OpenMM::Context& outermost) {
+    std::vector<KernelGroup> groups;
+    std::vector<OpenMM::Context*> contexts = {&outermost};
+    for (std::size_t i = 0; i < contexts.size(); i++) {
+        OpenMM::ContextImpl& context = getImplOf(*contexts[i]);
+        KernelGroup group;
+        for (OpenMM::ForceImpl* impl : context.getForceImpls())
+            if (auto* ours = dynamic_cast<PolarForceImpl*>(impl); ours != nullptr && ours->findKernel() != nullptr)
+                group.push_back(ours->findKernel());
+        if (!group.empty())
+            groups.push_back(group);
+        const std::vector<OpenMM::Context*> inner = getInnerContexts(context);
+        contexts.insert(contexts.end(), inner.begin(), inner.end());
+    }
+    return groups;
+}
+
+/** Adds the memory and the kernel times of another Context on the same device. */
+void addUsage(DeviceReport& total, const DeviceReport& part) {
+    total.pluginMemory += part.pluginMemory;
+    for (const KernelProfile& profile : part.kernels) {
+        const auto same = std::find_if(total.kernels.begin(), total.kernels.end(),
+                                       [&](const KernelProfile& other) { return other.name == profile.name; });
+        if (same == total.kernels.end()) {
+            total.kernels.push_back(profile);
+        } else {
+            same->launches += profile.launches;
+            same->microseconds += profile.microseconds;
+        }
+    }
+}
+
+} // namespace
+
+DeviceReport getDeviceReport(OpenMM::Context& context) {
+    const std::vector<KernelGroup> groups = findKernelGroups(context);
+    if (groups.empty())
+        return {};
+    DeviceReport report = groups[0].front()->getDeviceReport();
+    for (std::size_t i = 1; i < groups.size(); i++)
+        addUsage(report, groups[i].front()->getDeviceReport());
+    return report;
+}
+
+void setKernelProfiling(OpenMM::Context& context, bool enabled) {
+    for (const KernelGroup& group : findKernelGroups(context))
+        group.front()->setProfiling(enabled);
+}
+
+bool probeDevice(OpenMM::Context& context) noexcept {
+    bool works = true;
+    for (const KernelGroup& group : findKernelGroups(context))
+        for (PolarKernel* kernel : group)
+            works = kernel->probeDevice() && works;
+    return works;
+}
+
+void probeAllDevices() noexcept {
+    PolarForceImpl::probeAll();
+}
+
+} // namespace OpenMMPolar

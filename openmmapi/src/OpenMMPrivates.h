@@ -1,0 +1,26 @@
+#ifndef OPENMMPOLAR_OPENMMPRIVATES_H_
+#define OPENMMPOLAR_OPENMMPRIVATES_H_
+
+// The few private members of OpenMM's classes that the API needs and that have no accessor.
+
+#include "openmm/Context.h"
+#include "openmm/Force.h"
+#include "openmm/System.h"
+#include "openmm/internal/ContextImpl.h"
+#include <vector>
+
+namespace OpenMMPolar {
+
+OpenMM::ContextImpl& getImplOf(OpenMM::Context& context);
+bool hasPositions(const OpenMM::ContextImpl& context);
+/** The Contexts that the CustomCVForces and ATMForces directly in a Context have created. */
+std::vector<OpenMM::Context*> getInnerContexts(OpenMM::ContextImpl& context);
+
+/** The System's own list of forces. System::removeForce() would delete a force and could not insert another. */
+std::vector<OpenMM::Force*>& getForceList(OpenMM::System& system);
+/** The owning pointers to the forces directly inside a CustomCVForce or an ATMForce. Other forces have none. */
+std::vector<OpenMM::Force**> getInnerForceSlots(OpenMM::Force& force);
+
+} // namespace OpenMMPolar
+
+#endif

@@ -1,0 +1,52 @@
+#ifndef OPENMMPOLAR_POLARIZABLEMULTIPOLEFORCEIMPL_H_
+#define OPENMMPOLAR_POLARIZABLEMULTIPOLEFORCEIMPL_H_
+
+#include "PeriodicBox.h"
+#include "PolarForceImpl.h"
+#include "openmmpolar/PolarizableMultipoleForce.h"
+#include <map>
+#include <string>
+#include <vector>
+
+namespace OpenMMPolar {
+
+/** A PolarizableMultipoleForce in one Context: the part that is the same on every platform. */
+class PolarizableMultipoleForceImpl : public PolarForceImpl {
+public:
+    /** In the lab frame, in e nm. */
+    struct Dipoles {
+        std::vector<OpenMM::Vec3> permanent, induced;
+    };
+
+    explicit PolarizableMultipoleForceImpl(const PolarizableMultipoleForce& owner);
+    void initialize(OpenMM::ContextImpl& context) override;
+    const PolarizableMultipoleForce& getOwner() const override { return owner; }
+    std::map<std::string, double> getDefaultParameters() override { return {}; }
+
+    void updateParameters(OpenMM::ContextImpl& context);
+    void getPmeParameters(double& alpha, int& nx, int& ny, int& nz) const;
+    SolverStatistics getSolverStatistics() const;
+    Dipoles getDipoles(OpenMM::ContextImpl& context);
+    std::vector<OpenMM::Vec3> getTotalDipoles(OpenMM::ContextImpl& context);
+    std::vector<double> getElectrostaticPotential(OpenMM::ContextImpl& context,
+                                                  const std::vector<OpenMM::Vec3>& points);
+    std::vector<double> getSystemMoments(OpenMM::ContextImpl& context);
+
+private:
+    using KernelType = CalcPolarizableMultipoleForceKernel;
+
+    double evaluate(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy) override;
+    /** Keeps what later queries need of the model that the kernel has accepted. */
+    void remember(MultipoleModel model);
+    void requireReadyForQuery(OpenMM::ContextImpl& context) const;
+
+    const PolarizableMultipoleForce& owner;
+    /// The System's default box when the Context was created. It sizes automatic grids, in updates too.
+    PeriodicBox gridBox;
+    double ewaldAlpha = 0.0;
+    std::vector<MultipoleSite> sites;
+};
+
+} // namespace OpenMMPolar
+
+#endif

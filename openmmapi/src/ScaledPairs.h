@@ -1,0 +1,17 @@
+#ifndef OPENMMPOLAR_SCALEDPAIRS_H_
+#define OPENMMPOLAR_SCALEDPAIRS_H_
+
+#include "openmmpolar/internal/MultipoleModel.h"
+#include <vector>
+
+namespace OpenMMPolar {
+
+/**
+ * Checks the covalent maps and turns them into MultipoleModel::scaledPairs. A relation holds if either particle lists
+ * the other, and the nearest bond relation wins. The force may have at most MaxParticles particles.
+ */
+std::vector<ScaledPair> findScaledPairs(const PolarizableMultipoleForce& force);
+
+} // namespace OpenMMPolar
+
+#endif
