@@ -14,6 +14,9 @@ from .cases import Case
 from .frames import Array, Frame
 from .systems import SLOW_GROUP, TEMPERATURE, create_context, remove_forces
 
+#: The Ewald parameter (1/nm) and the grid.
+PmeParameters = tuple[float, int, int, int]
+
 TIGHT_TOLERANCE = 1e-8  # Debye
 DRIFT_STEP_SIZE = 0.0005  # ps
 DRIFT_WINDOWS = 20
@@ -31,7 +34,7 @@ def relative_error(forces: Array, exact: Array) -> float:
     return float(np.linalg.norm(forces - exact) / np.linalg.norm(exact))
 
 
-def tight_forces(system: openmm.System, frame: Frame, pme: tuple[float, ...] | None, case: Case) -> Array:
+def tight_forces(system: openmm.System, frame: Frame, pme: PmeParameters | None, case: Case) -> Array:
     """The slow forces from a tight solve in double precision, with these PME parameters.
 
     This uses up the System: it keeps only its slow forces, which spares copying it and compiling the others.

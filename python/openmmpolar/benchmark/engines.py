@@ -67,7 +67,7 @@ class Engine:
             "pme_grid": pme and list(pme[1:]),
         }
 
-    def _pme_parameters(self) -> tuple[float, ...] | None:
+    def _pme_parameters(self) -> accuracy.PmeParameters | None:
         if not self.force.usesPeriodicBoundaryConditions():
             return None
         return tuple(self.force.getPMEParametersInContext(self.context))

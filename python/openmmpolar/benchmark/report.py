@@ -76,7 +76,9 @@ def _format_kernels(kernels: dict[str, Any]) -> list[str]:
     lines = [row("kernel", "us a step", "launches", "registers", "spills")]
     for name, kernel in sorted(kernels.items(), key=lambda item: -item[1]["us_per_step"]["median"]):
         resources = ["-" if kernel[key] is None else kernel[key] for key in ("registers", "spilled_bytes")]
-        lines.append(row(name, f"{kernel['us_per_step']['median']:.1f}", f"{kernel['launches_per_step']:.2f}", *resources))
+        lines.append(
+            row(name, f"{kernel['us_per_step']['median']:.1f}", f"{kernel['launches_per_step']:.2f}", *resources)
+        )
     microseconds = sum(kernel["us_per_step"]["median"] for kernel in kernels.values())
     launches = sum(kernel["launches_per_step"] for kernel in kernels.values())
     return [*lines, row("all", f"{microseconds:.1f}", f"{launches:.2f}", "", "").rstrip()]

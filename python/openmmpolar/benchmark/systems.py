@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 import openmm
@@ -45,7 +45,10 @@ def build_system(case: Case) -> tuple[openmm.System, Array]:
     """The System with OpenMM's own forces and its positions (nm), before tiling and configure()."""
     topology, positions = load_structure(case)
     periodic = topology.getPeriodicBoxVectors() is not None and not case.nocutoff
-    system = app.ForceField(*case.forcefield).createSystem(
+    force_field = app.ForceField(*case.forcefield)
+    if not any(isinstance(maker, app.forcefield.AmoebaMultipoleGenerator) for maker in force_field.getGenerators()):
+        raise BenchmarkError(f"{'+'.join(case.forcefield)} has no AMOEBA multipoles; choose one such as amoeba2018.xml")
+    system = force_field.createSystem(
         topology,
         nonbondedMethod=app.PME if periodic else app.NoCutoff,
         nonbondedCutoff=0.7 * unit.nanometer,
@@ -56,7 +59,6 @@ def build_system(case: Case) -> tuple[openmm.System, Array]:
         polarization="mutual",
         mutualInducedTargetEpsilon=1e-5,
     )
-    stock_multipoles(system)
     # An empty valence force costs nothing in a step, but seconds in each new Context.
     remove_forces(system, lambda force: any(getattr(force, name, lambda: 1)() == 0 for name in _TERM_COUNTERS))
     for force in system.getForces():
@@ -77,13 +79,10 @@ def configure(system: openmm.System, case: Case) -> None:
 
 def stock_multipoles(system: openmm.System) -> openmm.AmoebaMultipoleForce:
     """The AmoebaMultipoleForce of a System that has not been accelerated."""
-    for force in system.getForces():
-        if isinstance(force, openmm.AmoebaMultipoleForce):
-            return force
-    raise BenchmarkError("the force field has no AMOEBA multipoles; choose one such as amoeba2018.xml")
+    return next(force for force in system.getForces() if isinstance(force, openmm.AmoebaMultipoleForce))
 
 
-def remove_forces(system: openmm.System, unwanted: Any) -> None:
+def remove_forces(system: openmm.System, unwanted: Callable[[openmm.Force], bool]) -> None:
     """Removes each force for which unwanted(force) holds."""
     for index in reversed(range(system.getNumForces())):
         if unwanted(system.getForce(index)):

@@ -1,0 +1,180 @@
+"""Tells whether the installation works, and on which devices: ``python -m openmmpolar check``."""
+
+from __future__ import annotations
+
+import argparse
+import multiprocessing
+import re
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import openmm
+
+import openmmpolar
+
+from .benchmark import cases, systems
+from .benchmark.accuracy import relative_error
+from .benchmark.frames import Array
+
+#: MaxParticles and MaxGridPoints of the C++ library.
+MAX_PARTICLES, MAX_GRID_POINTS = 2**24, 2**28
+#: The largest relative error of the forces, by precision. Reference and CPU compute the plugin's forces in double.
+TOLERANCES = {"single": 1e-4, "mixed": 1e-4, "double": 1e-6}
+_MULTIPOLE_GROUP, _VDW_GROUP = systems.SLOW_GROUP, systems.SLOW_GROUP + 1
+#: For each pattern in a load failure, what to do.
+_REMEDIES = (
+    (r"libcuda\.so", "To use an NVIDIA GPU, install its driver. Without one, this is harmless."),
+    (r"libnvrtc|libcufft", "Install the CUDA libraries: pip install 'openmm[cuda12]', or 'openmm[cuda13]'."),
+    (r"libOpenCL", "Install an OpenCL loader (ocl-icd) and your device's OpenCL driver."),
+    (r"hip|HIP", "This is harmless: the plugin uses AMD GPUs through OpenCL."),
+    (r"undefined symbol|GLIBC", "It was built for another OpenMM or system. Install it again, in this environment."),
+    (r"", "Install the library that is named, or add its directory to LD_LIBRARY_PATH."),
+)
+
+
+@dataclass(frozen=True)
+class _Sample:
+    """A small periodic water box with OpenMM's own forces."""
+
+    xml: str
+    positions: Array
+
+    @classmethod
+    def build(cls) -> _Sample:
+        system, positions = systems.build_system(cases.Case(atoms=cases.MIN_WATER_ATOMS))
+        systems.remove_forces(system, lambda force: force.getForceGroup() != systems.SLOW_GROUP)
+        for force in system.getForces():
+            if isinstance(force, openmm.AmoebaVdwForce):
+                force.setForceGroup(_VDW_GROUP)
+                # OpenMM's Reference platform cuts by the distance of atoms, not of sites. Here the two are the same.
+                for atom in range(force.getNumParticles()):
+                    _, sigma, epsilon, _, *rest = force.getParticleParameters(atom)
+                    force.setParticleParameters(atom, atom, sigma, epsilon, 1.0, *rest)
+        multipoles = systems.stock_multipoles(system)
+        multipoles.setPMEParameters(3.6, 20, 20, 20)  # a grid that no platform rounds up
+        multipoles.setMutualInducedTargetEpsilon(1e-6)
+        return cls(openmm.XmlSerializer.serialize(system), positions)
+
+    def evaluate(self, platform: str, properties: dict[str, str], stock: bool = False) -> tuple[list[Array], str]:
+        """The forces of multipoles and of van der Waals, and a description of the device."""
+        system = openmm.XmlSerializer.deserialize(self.xml)
+        if stock or properties.get("Precision", "double") == "double":
+            systems.stock_multipoles(system).setMutualInducedTargetEpsilon(1e-8)
+        if not stock:
+            openmmpolar.accelerate(system)
+        chosen = openmm.Platform.getPlatformByName(platform)
+        context = openmm.Context(system, openmm.VerletIntegrator(0.001), chosen, properties)
+        context.setPositions(self.positions)
+        states = [context.getState(forces=True, groups={group}) for group in (_MULTIPOLE_GROUP, _VDW_GROUP)]
+        forces = [state.getForces(asNumpy=True).value_in_unit_system(openmm.unit.md_unit_system) for state in states]
+        return forces, "" if stock else _describe(openmmpolar.getDeviceReport(context))
+
+
+def _describe(report: openmmpolar.DeviceReport) -> str:
+    if not report.deviceName:
+        return ""
+    return f"{report.totalMemory / 2**30:.1f} GiB, driver {report.driverVersion}, compiler {report.compilerVersion}"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Adds the arguments of ``python -m openmmpolar check``."""
+    names = [platform.getName() for platform in cases.all_platforms()]
+    parser.add_argument(
+        "--platform", action="append", choices=names, help="compare forces on this platform only; may be repeated"
+    )
+
+
+def main(args: argparse.Namespace) -> int:
+    """Returns 1 if a device gives wrong forces or fails, or a platform that was asked for cannot be used."""
+    _print_installation()
+    for line in describe_load_failures(openmm.Platform.getPluginLoadFailures()):
+        print(line)
+    for name, reason in openmmpolar.pluginLoadFailures.items():
+        print(f"The plugin cannot use {name}. {reason}")
+    if "Reference" in openmmpolar.pluginLoadFailures:
+        return 1
+
+    sample = _Sample.build()
+    expected, _ = sample.evaluate("Reference", {}, stock=True)
+    print(
+        f"\nRelative errors of the forces on {len(sample.positions)} atoms of water, against OpenMM's own on Reference:"
+    )
+    passed = [
+        _check_platform(platform, sample, expected, required=bool(args.platform))
+        for platform in cases.all_platforms()
+        if not args.platform or platform.getName() in args.platform
+    ]
+    print("\nAll is well." if all(passed) else "\nSome checks FAILED.")
+    return int(not all(passed))
+
+
+def _print_installation() -> None:
+    print(f"openmm-polar {openmmpolar.__version__} in {Path(openmmpolar.__file__).parent}")
+    print(f"OpenMM {openmm.version.short_version} in {openmm.version.openmm_library_path}")
+    print(f"Python {sys.version.split()[0]}, NumPy {np.__version__}")
+    print("Platforms: " + ", ".join(platform.getName() for platform in cases.all_platforms()))
+    print(f"Limits: {MAX_PARTICLES:,} atoms, {MAX_GRID_POINTS:,} PME grid points, and the device's memory\n")
+
+
+def describe_load_failures(failures: list[str]) -> list[str]:
+    """Groups OpenMM's messages by their cause, and gives each its remedy."""
+    libraries: dict[str, list[str]] = {}
+    for failure in failures:
+        match = re.fullmatch(r"Error loading library (.*?): (.*)", failure, re.DOTALL)
+        library, cause = match.groups() if match else ("a plugin", failure)
+        libraries.setdefault(cause, []).append(Path(library).name)
+    lines = []
+    for cause, names in libraries.items():
+        remedy = next(remedy for pattern, remedy in _REMEDIES if re.search(pattern, cause))
+        lines += [f"OpenMM could not load {', '.join(sorted(names))}:", f"  {cause}", f"  {remedy}"]
+    return lines
+
+
+def _check_platform(platform: openmm.Platform, sample: _Sample, expected: list[Array], required: bool) -> bool:
+    name = platform.getName()
+    try:
+        devices = [dict(device) for device in platform.getDevices()] if cases.has_kernels(platform) else []
+    except openmm.OpenMMException as error:
+        print(f"{name}: {error}")
+        devices = []
+    if not devices:
+        print(f"{name}: no device that the plugin can use")
+        return not required
+    passed = []
+    for device in devices:
+        print(", ".join([name, *(f"{key} {value}" for key, value in device.items())]))
+        variants = [device]
+        if name in cases.GPU_PLATFORMS:
+            variants = [{**device, "Precision": precision} for precision in TOLERANCES]
+        for properties in variants:
+            if name in cases.GPU_PLATFORMS and not _supports(platform, properties):
+                print(f"  {properties['Precision']:6}  not supported by this device")
+            else:
+                passed.append(_check_device(name, properties, sample, expected))
+    return all(passed)
+
+
+def _supports(platform: openmm.Platform, properties: dict[str, str]) -> bool:
+    devices = platform.getDevices({"Precision": properties["Precision"]})
+    return any(dict(device).items() <= properties.items() for device in devices)
+
+
+def _check_device(platform: str, properties: dict[str, str], sample: _Sample, expected: list[Array]) -> bool:
+    precision = properties.get("Precision", "double")
+    try:
+        # A faulty driver takes down only this process.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            forces, description = process.submit(sample.evaluate, platform, properties).result()
+    except (openmm.OpenMMException, BrokenProcessPool) as error:
+        print(f"  {precision:6}  FAILED: {error}", flush=True)
+        return False
+    multipoles, vdw = map(relative_error, forces, expected)
+    passed = multipoles <= TOLERANCES[precision] and vdw <= TOLERANCES[precision]
+    verdict = "ok" if passed else f"FAILED: the limit is {TOLERANCES[precision]:.0e}"
+    line = f"  {precision:6}  multipoles {multipoles:.1e}  van der Waals {vdw:.1e}  {verdict}  {description}"
+    print(line.rstrip(), flush=True)
+    return passed
