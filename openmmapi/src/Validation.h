@@ -34,6 +34,9 @@ public:
     Validator(const char* forceName, const char* entryKind, int entryIndex)
         : forceName(forceName), entryKind(entryKind), entryIndex(entryIndex) {}
 
+    /** The same force's Validator for an entry. */
+    Validator forEntry(const char* kind, int index) const { return {forceName, kind, index}; }
+
     /** Throws an OpenMMException whose message names the force and the entry. */
     template <class... Parts>
     [[noreturn]] void fail(const Parts&... parts) const {

@@ -1,0 +1,58 @@
+#ifndef OPENMMPOLAR_FORCEPROXY_H_
+#define OPENMMPOLAR_FORCEPROXY_H_
+
+#include "XmlElement.h"
+#include "openmm/serialization/SerializationProxy.h"
+#include <memory>
+#include <typeinfo>
+
+namespace OpenMMPolar {
+
+/** Stores a force: the format's version, the name and the force group here, and the rest through two functions. */
+template <class Force>
+class ForceProxy : public OpenMM::SerializationProxy {
+public:
+    using Writer = void (*)(ElementWriter& root, const Force& force);
+    using Reader = void (*)(const ElementReader& root, Force& force);
+
+    /** Registers itself with OpenMM, so it must be a static object. */
+    ForceProxy(const char* forceName, int version, Writer write, Reader read)
+        : SerializationProxy(forceName), version(version), write(write), read(read) {
+        registerProxy(typeid(Force), this);
+    }
+
+    void serialize(const void* object, OpenMM::SerializationNode& node) const override {
+        const auto& force = *static_cast<const Force*>(object);
+        ElementWriter root(node);
+        root.set("version", version).setText("name", force.getName()).set("forceGroup", force.getForceGroup());
+        write(root, force);
+    }
+
+    void* deserialize(const OpenMM::SerializationNode& node) const override {
+        constexpr int NumForceGroups = 32;
+        const Validator validator(getTypeName().c_str());
+        const ElementReader root(node, validator);
+        const int stored = root.get<int>("version");
+        if (stored > version)
+            validator.fail("the XML has format version ", stored, ", but this release reads only up to version ",
+                           version, ". Install a newer release of openmm-polar.");
+        validator.requirePositive("XML format version", stored);
+        const int group = root.get<int>("forceGroup");
+        validator.requireIndex("force group", group, NumForceGroups);
+
+        auto force = std::make_unique<Force>();
+        force->setName(root.getText("name"));
+        force->setForceGroup(group);
+        read(root, *force);
+        return force.release();
+    }
+
+private:
+    int version;
+    Writer write;
+    Reader read;
+};
+
+} // namespace OpenMMPolar
+
+#endif
