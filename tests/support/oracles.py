@@ -1,0 +1,69 @@
+"""Right answers that owe nothing to the code under test."""
+
+import copy
+
+import numpy as np
+import openmm
+
+from .cases import MULTIPOLE_GROUP, NONBONDED, VDW_GROUP, Result, Run, find
+from .targets import REFERENCE
+
+STOCK_EPSILON = 1e-9
+_results = {}
+
+
+def stock_run(case, integrator=None):
+    """The case as it is, on stock Reference with a tight solver target."""
+    case = case.copy()
+    if case.multipoles is not None:
+        case.multipoles.setMutualInducedTargetEpsilon(STOCK_EPSILON)
+        case.multipoles.setMutualInducedMaxIterations(200)
+    return Run(case.system, case.positions, REFERENCE, integrator)
+
+
+def stock_result(case, positions=None, box=None, groups=NONBONDED, dipoles=False, vdw_lambda=1.0):
+    """What stock Reference gives for the multipoles and vdW. Each answer is computed once per process."""
+    positions = case.positions if positions is None else positions
+    box = case.box if box is None else box
+    system = openmm.XmlSerializer.serialize(case.system), case.vdw and case.vdw.getUseDispersionCorrection()
+    key = (hash(system), positions.tobytes(), box.tobytes(), frozenset(groups), dipoles, vdw_lambda)
+    if key not in _results:
+        total = Result(0.0, np.zeros_like(positions))
+        if MULTIPOLE_GROUP in groups and case.multipoles is not None:
+            total = stock_run(case.copy().keeping({MULTIPOLE_GROUP})).move(positions, box).evaluate(dipoles=dipoles)
+        if VDW_GROUP in groups and case.vdw is not None:
+            vdw = _stock_vdw(case, positions, box, vdw_lambda)
+            total = Result(total.energy + vdw.energy, total.forces + vdw.forces, total.induced)
+        _results[key] = total
+    return copy.deepcopy(_results[key])
+
+
+def _stock_vdw(case, positions, box, vdw_lambda):
+    """Stock Reference cuts on the particles' distance, not the sites'. So it is given the sites as its particles."""
+    system = case.copy().keeping({VDW_GROUP}).system
+    force = find(system, openmm.AmoebaVdwForce)
+    parents, reductions = np.zeros(len(positions), dtype=int), np.zeros((len(positions), 1))
+    for i in range(len(positions)):
+        parents[i], sigma, epsilon, reductions[i], *rest = force.getParticleParameters(i)
+        force.setParticleParameters(i, i, sigma, epsilon, 0.0, *rest)
+    reductions[reductions == 0] = 1  # both leave the site on its particle
+    sites = positions[parents] + reductions * (positions - positions[parents])
+    run = Run(system, sites, REFERENCE).move(box=box)
+    run.context.setParameter(force.Lambda(), vdw_lambda)
+    on_sites = run.evaluate()
+    forces = reductions * on_sites.forces
+    np.add.at(forces, parents, (1 - reductions) * on_sites.forces)
+    return Result(on_sites.energy, forces)
+
+
+def slope(run, positions, direction, step=1e-4):
+    """The derivative of the run's energy along a direction, by fourth-order central differences."""
+    far_back, back, ahead, far_ahead = (run.move(positions + k * step * direction).energy() for k in (-2, -1, 1, 2))
+    run.move(positions)
+    return (8 * (ahead - back) - (far_ahead - far_back)) / (12 * step)
+
+
+def numerical_forces(run, positions):
+    """Minus the gradient of the run's energy."""
+    directions = np.eye(positions.size).reshape(-1, *positions.shape)
+    return -np.array([slope(run, positions, direction) for direction in directions]).reshape(positions.shape)

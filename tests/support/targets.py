@@ -1,0 +1,92 @@
+"""The platforms and precisions that the tests run on."""
+
+import functools
+import os
+from dataclasses import dataclass
+
+import openmm
+import pytest
+
+import openmmpolar
+
+DEVICE_PLATFORMS = ("OpenCL", "CUDA")
+
+
+@dataclass(frozen=True)
+class Target:
+    platform: str
+    precision: str = "double"
+
+    def __str__(self):
+        return f"{self.platform}-{self.precision}" if self.is_device else self.platform
+
+    @property
+    def is_device(self):
+        return self.platform in DEVICE_PLATFORMS
+
+    @property
+    def is_emulated(self):
+        """Whether this is OpenCL on a CPU."""
+        return self.platform == "OpenCL" and any(word in _probe(self).lower() for word in ("cpu", "portable computing"))
+
+    @property
+    def tolerance(self):
+        """The relative error allowed in energies, forces and dipoles."""
+        return 1e-6 if self.precision == "double" else 1e-4
+
+    @property
+    def epsilon(self):
+        """A solver target, in Debye, that leaves no error to speak of beside the tolerance."""
+        return 1e-9 if self.precision == "double" else 1e-6
+
+    def create_context(self, system, integrator, **properties):
+        if self.is_device:
+            properties["Precision"] = self.precision
+        elif self.platform == "CPU":
+            properties["Threads"] = "1"
+        return openmm.Context(system, integrator, openmm.Platform.getPlatformByName(self.platform), properties)
+
+
+REFERENCE = Target("Reference")
+ALL_TARGETS = (
+    REFERENCE,
+    Target("CPU"),
+    *(Target(platform, precision) for platform in DEVICE_PLATFORMS for precision in ("single", "mixed", "double")),
+)
+
+
+@functools.cache
+def _probe(target):
+    """Describe the target's device. Raises OpenMMException if there is none, or the plugin has no kernels for it."""
+    platform = openmm.Platform.getPlatformByName(target.platform)
+    if not platform.supportsKernels(["CalcPolarizableMultipoleForce", "CalcBufferedVdwForce"]):
+        raise openmm.OpenMMException(openmmpolar.pluginLoadFailures.get(target.platform, "the plugin has no kernels"))
+    system = openmm.System()
+    system.addParticle(1.0)
+    context = target.create_context(system, openmm.VerletIntegrator(0.001))
+    names = [name for name in platform.getPropertyNames() if name in ("DeviceName", "OpenCLPlatformName")]
+    return " ".join(platform.getPropertyValue(context, name) for name in names)
+
+
+def _why_absent(target):
+    try:
+        _probe(target)
+    except openmm.OpenMMException as error:
+        return str(error)
+    return None
+
+
+@functools.cache
+def selected_targets():
+    """The targets that POLAR_TEST_PLATFORMS names, each of which must be present, or else all that are present."""
+    names = {name.strip() for name in os.environ.get("POLAR_TEST_PLATFORMS", "").split(",")} - {""}
+    if unknown := names - {name for target in ALL_TARGETS for name in (target.platform, str(target))}:
+        choices = ", ".join(map(str, ALL_TARGETS))
+        raise pytest.UsageError(f"POLAR_TEST_PLATFORMS names {sorted(unknown)}, but the choices are {choices}")
+    if not names:
+        return [target for target in ALL_TARGETS if target == REFERENCE or _why_absent(target) is None]
+    targets = [target for target in ALL_TARGETS if names & {target.platform, str(target)}]
+    for target in targets:
+        if (reason := _why_absent(target)) is not None:
+            raise pytest.UsageError(f"POLAR_TEST_PLATFORMS asks for {target}, which is absent: {reason}")
+    return targets
