@@ -61,8 +61,8 @@ def relax(context: openmm.Context, maxIterations: int = 200) -> None:
     original = _positions(context)
     masses = np.array([system.getParticleMass(i).value_in_unit(unit.dalton) for i in range(len(original))])
     movable = masses > 0
-    stand_in = _create_stand_in(context, original, masses)
     start = _require_finite(system, original)
+    stand_in = _create_stand_in(context, start, masses)
     random = np.random.default_rng(0)
     for shake in _SHAKES:
         try:

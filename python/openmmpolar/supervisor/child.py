@@ -39,8 +39,8 @@ def main(request_text: str) -> None:
             ending = (Kind.LOST, f"device fault: {error}")
         else:
             ending = (Kind.ERROR, str(error) if isinstance(error, SupervisorError) else traceback.format_exc().strip())
-    sys.stdout.flush()
     pipe.send(ending)
+    sys.stdout.flush()  # teardown may yet hang or abort
 
 
 def _die_with(parent: int) -> None:
