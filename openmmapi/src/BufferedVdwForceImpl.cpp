@@ -5,7 +5,7 @@
 namespace OpenMMPolar {
 
 BufferedVdwForceImpl::BufferedVdwForceImpl(const BufferedVdwForce& owner)
-    : PolarForceImpl(owner, VdwForceName, KernelType::Name()), owner(owner) {}
+    : PolarForceImpl(VdwForceName, KernelType::Name()), owner(owner) {}
 
 void BufferedVdwForceImpl::initialize(OpenMM::ContextImpl& context) {
     const VdwModel model = createVdwModel(context.getSystem(), owner);

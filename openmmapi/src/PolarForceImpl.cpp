@@ -25,10 +25,8 @@ Registry& getRegistry() {
 
 } // namespace
 
-PolarForceImpl::PolarForceImpl(const OpenMM::Force& owner, const char* forceName, std::string kernelName)
-    : forceName(forceName), kernelName(std::move(kernelName)) {
-    forceGroup = owner.getForceGroup();
-}
+PolarForceImpl::PolarForceImpl(const char* forceName, std::string kernelName)
+    : forceName(forceName), kernelName(std::move(kernelName)) {}
 
 PolarForceImpl::~PolarForceImpl() {
     const std::lock_guard lock(getRegistry().mutex);
@@ -50,7 +48,7 @@ void PolarForceImpl::probeAll() noexcept {
 
 double PolarForceImpl::calcForcesAndEnergy(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy,
                                            int groups) {
-    if ((static_cast<unsigned>(groups) & (1U << forceGroup)) == 0)
+    if ((static_cast<unsigned>(groups) & (1U << getOwner().getForceGroup())) == 0)
         return 0.0;
     requireUsableBox(context);
     try {

@@ -36,7 +36,7 @@ protected:
         double cutoff = 0.0; ///< nm
     };
 
-    PolarForceImpl(const OpenMM::Force& owner, const char* forceName, std::string kernelName);
+    PolarForceImpl(const char* forceName, std::string kernelName);
 
     /** Creates the kernel and gives it its first model. If that fails, the kernel is released. */
     template <class KernelType, class Model>

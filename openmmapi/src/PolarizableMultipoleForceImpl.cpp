@@ -10,7 +10,7 @@ using namespace OpenMM;
 namespace OpenMMPolar {
 
 PolarizableMultipoleForceImpl::PolarizableMultipoleForceImpl(const PolarizableMultipoleForce& owner)
-    : PolarForceImpl(owner, MultipoleForceName, KernelType::Name()), owner(owner) {}
+    : PolarForceImpl(MultipoleForceName, KernelType::Name()), owner(owner) {}
 
 void PolarizableMultipoleForceImpl::initialize(ContextImpl& context) {
     gridBox = getDefaultBox(context.getSystem());

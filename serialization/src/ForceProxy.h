@@ -26,6 +26,7 @@ public:
         ElementWriter root(node);
         root.set("version", version).setText("name", force.getName()).set("forceGroup", force.getForceGroup());
         write(root, force);
+        root.addEntry(EndMarker);
     }
 
     void* deserialize(const OpenMM::SerializationNode& node) const override {
@@ -37,6 +38,9 @@ public:
             validator.fail("the XML has format version ", stored, ", but this release reads only up to version ",
                            version, ". Install a newer release of openmm-polar.");
         validator.requirePositive("XML format version", stored);
+        if (node.getChildren().empty() || node.getChildren().back().getName() != EndMarker)
+            validator.fail("the XML does not end with <", EndMarker,
+                           "/>, so it has been cut short. Restore the file, or write it again.");
         const int group = root.get<int>("forceGroup");
         validator.requireIndex("force group", group, NumForceGroups);
 
@@ -48,6 +52,9 @@ public:
     }
 
 private:
+    /// OpenMM's reader accepts a file that ends early, and even repeats its last element. This one reveals that.
+    static constexpr const char* EndMarker = "End";
+
     int version;
     Writer write;
     Reader read;

@@ -155,11 +155,10 @@ const SerializationNode& ElementReader::getOnlyChild(const char* name) const {
 
 std::vector<ElementReader> ElementReader::getList(const char* listName, const char* entryName) const {
     const SerializationNode& list = getOnlyChild(listName);
-    // OpenMM's reader accepts a file that ends early. The count reveals that.
     const int count = ElementReader(list, location).get<int>("count");
     if (list.getChildren().size() != static_cast<std::size_t>(count))
         location.fail("the XML element <", listName, "> has a count of ", count, ", but holds ",
-                      list.getChildren().size(), " entries. The file may have been cut short.", Remedy);
+                      list.getChildren().size(), " entries.", Remedy);
     std::vector<ElementReader> entries;
     entries.reserve(count);
     for (const SerializationNode& child : list.getChildren()) {

@@ -167,8 +167,7 @@ public:
 
     /**
      * Applies all parameters, exclusions and settings to a Context. A new number of particles or nonbonded method
-     * throws, and a new force group has no effect, until Context.reinitialize(). If this throws, the Context keeps
-     * its old parameters.
+     * needs Context.reinitialize() instead, and throws. If this throws, the Context keeps its old parameters.
      */
     void updateParametersInContext(OpenMM::Context& context);
 

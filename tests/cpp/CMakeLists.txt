@@ -1,0 +1,25 @@
+add_executable(polar_tests
+    Main.cpp
+    TestAccelerate.cpp
+    TestAgainstStock.cpp
+    TestContexts.cpp
+    TestDiagnostics.cpp
+    TestForces.cpp
+    TestModels.cpp
+    TestPredictorSchedule.cpp
+    TestRandomInput.cpp
+    TestSerialization.cpp
+    TestSystems.cpp
+    TestValidation.cpp)
+target_link_libraries(polar_tests PRIVATE OpenMMPolar OpenMM::Amoeba GTest::gtest ${CMAKE_DL_LIBS})
+target_include_directories(polar_tests SYSTEM PRIVATE "${OPENMM_INCLUDE_DIR}/openmm/reference")
+# The time goes into the library, so optimizing the tests would only slow the build.
+target_compile_options(polar_tests PRIVATE -O0)
+add_dependencies(polar_tests OpenMMPolarReference)
+
+# The executable finds its data beside itself, so a build tree can be moved to another machine.
+foreach(file BufferedVdwForce.v1.xml PolarizableMultipoleForce.v1.xml)
+    configure_file(data/${file} data/${file} COPYONLY)
+endforeach()
+
+add_test(NAME cpp COMMAND polar_tests)
