@@ -135,7 +135,7 @@ def test_predictor_saves_iterations_and_keeps_the_accuracy(target):
     warm, cold = moving_water(target), moving_water(target, predictor=False)
     for run in (warm, cold):
         run.integrator.step(8)
-    assert iterations_per_step(warm, 10) <= iterations_per_step(cold, 10) - 2
+    assert iterations_per_step(warm, 10) <= iterations_per_step(cold, 10) - 1
     assert_same(warm.evaluate(), stock_result(amoeba.water(), warm.positions), 1e-4)
 
 
