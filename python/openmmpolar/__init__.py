@@ -17,6 +17,7 @@ from ._bindings import (
 from ._minimization import MinimizationScope
 from ._reports import DeviceReport, KernelProfile, SolverStatistics
 from .relaxation import relax
+from .supervisor import RunInterrupted, Stage, SupervisorError, supervise
 
 __all__ = [
     "BufferedVdwForce",
@@ -24,7 +25,10 @@ __all__ = [
     "KernelProfile",
     "MinimizationScope",
     "PolarizableMultipoleForce",
+    "RunInterrupted",
     "SolverStatistics",
+    "Stage",
+    "SupervisorError",
     "accelerate",
     "findForce",
     "getDeviceReport",
@@ -33,6 +37,7 @@ __all__ = [
     "probeDevice",
     "relax",
     "setKernelProfiling",
+    "supervise",
 ]
 __version__: str = _build.VERSION
 

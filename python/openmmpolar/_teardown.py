@@ -28,7 +28,7 @@ def _probe_before_destruction() -> None:
     initialize = openmm.Context.__init__
     # A Context normally keeps its Integrator alive. This finds it if the Integrator dies first all the same.
     context_by_integrator_id: dict[int, weakref.ref[openmm.Context]] = {}
-    identity = id
+    identity, attribute = id, getattr
 
     @functools.wraps(initialize)
     def initialize_context(self: openmm.Context, *args: Any) -> None:
@@ -38,7 +38,8 @@ def _probe_before_destruction() -> None:
     def finalize_context(self: openmm.Context) -> None:
         # A failed constructor leaves no handle. One that does not own its Context, as from getInnerContext(),
         # destroys nothing and may point to freed memory.
-        handle = self.__dict__.get("this")
+        # (Reading __dict__ instead would create it, and that revives a garbage cycle.)
+        handle = attribute(self, "this", None)
         if handle is not None and handle.own():
             probe_device(handle)
 

@@ -1,0 +1,88 @@
+"""A tiny AMOEBA system, and a way to run a script in a fresh interpreter."""
+
+import functools
+import subprocess
+import sys
+import textwrap
+
+import openmm
+from openmm import app, unit
+
+import openmmpolar
+
+POSITIONS = [
+    openmm.Vec3(*position)
+    for position in [
+        (0.0, 0.0, 0.0),
+        (0.096, 0.0, 0.0),
+        (-0.024, 0.093, 0.0),
+        (0.29, 0.01, 0.02),
+        (0.33, -0.03, 0.097),
+        (0.33, -0.03, -0.056),
+    ]
+]
+
+
+def dimer_topology():
+    topology = app.Topology()
+    chain = topology.addChain()
+    for _ in range(2):
+        residue = topology.addResidue("HOH", chain)
+        oxygen = topology.addAtom("O", app.element.oxygen, residue)
+        for name in ("H1", "H2"):
+            topology.addBond(oxygen, topology.addAtom(name, app.element.hydrogen, residue))
+    topology.setUnitCellDimensions(openmm.Vec3(2, 2, 2) * unit.nanometer)
+    return topology
+
+
+@functools.cache
+def _dimer():
+    system = app.ForceField("amoeba2018.xml").createSystem(
+        dimer_topology(),
+        nonbondedMethod=app.PME,
+        nonbondedCutoff=0.7 * unit.nanometer,
+        vdwCutoff=0.9 * unit.nanometer,
+        mutualInducedTargetEpsilon=1e-8,
+        rigidWater=False,
+    )
+    only_force(system, openmm.AmoebaMultipoleForce).setPMEParameters(4.0, 16, 16, 16)
+    # Water has no terms in these, and each would cost seconds in every Context.
+    for index in reversed(range(system.getNumForces())):
+        if isinstance(system.getForce(index), openmm.CustomCompoundBondForce):
+            system.removeForce(index)
+    return system
+
+
+def stock_dimer():
+    """Two flexible waters under PME, with OpenMM's own forces."""
+    return openmm.XmlSerializer.clone(_dimer())
+
+
+def accelerated_dimer():
+    system = stock_dimer()
+    openmmpolar.accelerate(system)
+    return system
+
+
+def only_force(system, force_class):
+    """The System's one force of a class of OpenMM's or of the plugin's."""
+    if hasattr(force_class, "cast"):
+        (force,) = [force_class.cast(force) for force in system.getForces() if force_class.isinstance(force)]
+    else:
+        (force,) = [force for force in system.getForces() if isinstance(force, force_class)]
+    return force
+
+
+def reference_context(system, positions=POSITIONS):
+    context = openmm.Context(system, openmm.VerletIntegrator(0.0005), openmm.Platform.getPlatform("Reference"))
+    context.setPositions(positions)
+    return context
+
+
+def energy_of(context):
+    return context.getState(energy=True).getPotentialEnergy().value_in_unit(unit.kilojoule_per_mole)
+
+
+def run_script(*parts, **options):
+    source = "\n".join(textwrap.dedent(part) for part in parts)
+    return subprocess.run([sys.executable, "-c", source], capture_output=True, text=True, timeout=300, **options)
