@@ -1,0 +1,20 @@
+# The host code and kernel source that CUDA and OpenCL share.
+
+# polar_embed_kernels(<target> <function> <files>...) gives the target a function that returns the files' text by name.
+function(polar_embed_kernels target function)
+    set(output "${CMAKE_CURRENT_BINARY_DIR}/${function}.cxx")
+    set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/EmbedKernels.cmake")
+    add_custom_command(OUTPUT "${output}"
+        COMMAND "${CMAKE_COMMAND}" "-DFUNCTION=${function}" "-DFILES=${ARGN}" "-DOUTPUT=${output}" -P "${script}"
+        DEPENDS ${ARGN} "${script}" VERBATIM)
+    target_sources(${target} PRIVATE "${output}")
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+file(GLOB kernels CONFIGURE_DEPENDS src/kernels/*)
+add_library(OpenMMPolarCommon STATIC EXCLUDE_FROM_ALL ${sources})
+polar_embed_kernels(OpenMMPolarCommon commonKernelFiles ${kernels})
+target_include_directories(OpenMMPolarCommon PUBLIC src)
+target_link_libraries(OpenMMPolarCommon PUBLIC OpenMMPolar)
+# Each platform's library gets a copy, which must bind to that platform's ComputeContext and to no other copy.
+set_target_properties(OpenMMPolarCommon PROPERTIES CXX_VISIBILITY_PRESET hidden)

@@ -1,0 +1,118 @@
+#include "DipoleSolver.h"
+#include "openmmpolar/internal/Constants.h"
+#include <algorithm>
+#include <cmath>
+
+namespace OpenMMPolar {
+
+namespace {
+
+/** Mutual polarization, by preconditioned DIIS (kernels/solver.cc). */
+class DiisSolver : public DipoleSolver {
+public:
+    DiisSolver(Device& device, MultipoleSites& sites, RealSpace& realSpace, Results& results, int numSets,
+               const Defines& defines)
+        : device(device), sites(sites), realSpace(realSpace), results(results),
+          blocksPerSet(std::min(MaxBlocks / numSets, (device.numAtoms() - 1) / device.layout().block + 1)),
+          threads(static_cast<size_t>(numSets) * blocksPerSet * device.layout().block),
+          program(device, "solver.cc", defines), halfway(device, "halfway", Scalar::Real, 4, vectors(numSets, 1)),
+          pastDirections(device, "pastDirections", Scalar::Real, 4, vectors(numSets, MaxDirections)),
+          pastChanges(device, "pastChanges", Scalar::Real, 4, vectors(numSets, MaxDirections)),
+          blockProducts(device, "blockProducts", Scalar::Real, NumProducts, MaxBlocks),
+          inverseNorms(device, "inverseNorms", Scalar::Real, numSets, MaxDirections) {}
+
+    void upload(const MultipoleModel& model) override {
+        target2 = device.numAtoms() * std::pow(model.targetResidual / ResidualDebyePerENm, 2);
+    }
+
+    void enqueueSources(int pass) override {
+        realSpace.enqueueNearField(sites.residuals, PreconditionerWeight, halfway, pass);
+        realSpace.enqueueNearField(halfway, 1.0, sites.sources, pass);
+    }
+
+    void enqueueUpdate(int pass) override {
+        const KernelArgs state = program.pack(device.numAtoms(), sites.dipoles, sites.residuals, sites.sources,
+                                              pastDirections, pastChanges, blockProducts, results.status);
+        const KernelArgs field = program.pack(sites.realField, sites.reciprocalField, sites.polarities);
+        if (pass == 0) {
+            program.launch("measureGuess", threads, state, field);
+            program.launch("judgeGuess", 1, blocksPerSet, blockProducts, target2, results.status);
+        } else {
+            program.launch("measureDirection", threads, state, field, pass);
+            program.launch("mixDirections", threads, state, inverseNorms, target2, pass);
+        }
+    }
+
+private:
+    /// Each block adds up the dot products of all the others, so their number is bounded.
+    static constexpr int MaxBlocks = 384;
+    static constexpr int NumProducts = 4 + 2 * MaxDirections;
+
+    size_t vectors(size_t numSets, size_t count) const { return count * numSets * device.numAtoms(); }
+
+    Device& device;
+    MultipoleSites& sites;
+    RealSpace& realSpace;
+    Results& results;
+    int blocksPerSet;
+    size_t threads;
+    double target2 = 0.0; ///< (e nm)^2
+    Program program;
+    DeviceArray halfway, pastDirections, pastChanges, blockProducts, inverseNorms;
+};
+
+/** Direct and Extrapolated polarization (kernels/perturbation.cc). */
+class PerturbationSolver : public DipoleSolver {
+public:
+    PerturbationSolver(Device& device, MultipoleSites& sites, Results& results, const Defines& defines)
+        : device(device), sites(sites), results(results), program(device, "perturbation.cc", defines),
+          weights(device, "orderWeights", Scalar::Real, 1, 0), orderDipoles(device, "orderDipoles", Scalar::Real, 4, 0),
+          orderHessians(device, "orderHessians", Scalar::Real, 8, 0) {}
+
+    void upload(const MultipoleModel& model) override {
+        isExtrapolated = model.polarization == PolarizableMultipoleForce::Extrapolated;
+        const std::vector<double> series = isExtrapolated ? model.orderWeights : std::vector<double>{1.0};
+        numOrders = static_cast<int>(series.size());
+        orderDipoles.resize(isExtrapolated ? numOrders * numVectors() : 0);
+        orderHessians.resize((numOrders - 1) * numVectors());
+        weights.upload(series);
+    }
+
+    void enqueueUpdate(int pass) override {
+        program.launch("addOrder", numVectors(), device.numAtoms(), pass, numOrders, weights, sites.realField,
+                       sites.reciprocalField, sites.realHessians, sites.reciprocalHessians, sites.polarities,
+                       sites.dipoles, sites.sources, orderDipoles, orderHessians, results.status);
+    }
+
+    void enqueueForces() override {
+        if (isExtrapolated)
+            program.launch("computeOrderForces", device.numAtoms(), device.numAtoms(), numOrders, weights, orderDipoles,
+                           orderHessians, sites.orderForces);
+    }
+
+private:
+    size_t numVectors() const { return 2 * static_cast<size_t>(device.numAtoms()); }
+
+    Device& device;
+    MultipoleSites& sites;
+    Results& results;
+    bool isExtrapolated = false;
+    int numOrders = 0;
+    Program program;
+    DeviceArray weights, orderDipoles, orderHessians;
+};
+
+} // namespace
+
+std::unique_ptr<DipoleSolver> DipoleSolver::create(Device& device, MultipoleSites& sites, RealSpace& realSpace,
+                                                   Results& results, const MultipoleModel& model,
+                                                   const Defines& defines) {
+    const MultipoleVariant variant(model);
+    if (variant.mutual)
+        return std::make_unique<DiisSolver>(device, sites, realSpace, results, variant.numSets, defines);
+    if (variant.polarizable)
+        return std::make_unique<PerturbationSolver>(device, sites, results, defines);
+    return nullptr;
+}
+
+} // namespace OpenMMPolar

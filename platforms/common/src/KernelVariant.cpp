@@ -1,0 +1,110 @@
+#include "KernelVariant.h"
+#include "openmmpolar/internal/Constants.h"
+#include "openmmpolar/internal/PredictorSchedule.h"
+#include <algorithm>
+#include <iomanip>
+#include <locale>
+#include <sstream>
+
+namespace OpenMMPolar {
+
+namespace {
+
+static_assert(MaxParticles <= 1 << IndexBits);
+
+/// Below this many atoms, a large GPU is kept busy only by larger teams.
+constexpr int SmallSystem = 8000;
+
+std::string flag(bool value) {
+    return value ? "1" : "0";
+}
+
+std::string realLiteral(double value) {
+    std::ostringstream text;
+    text.imbue(std::locale::classic());
+    text << "((real)" << std::scientific << std::setprecision(16) << value << ')';
+    return text.str();
+}
+
+template <class Range, class Predicate>
+bool anyOf(const Range& range, Predicate predicate) {
+    return std::any_of(range.begin(), range.end(), predicate);
+}
+
+} // namespace
+
+void Wanted::define(Defines& defines) const {
+    defines["WANT_ENERGY"] = flag(energy);
+    defines["WANT_FORCES"] = flag(forces);
+}
+
+ThreadLayout::ThreadLayout(int warpSize, int numAtoms) : warp(warpSize), block(warpSize == 1 ? 64 : 256) {
+    const auto team = [&](int forSmall, int forLarge) {
+        return std::min(warp, numAtoms < SmallSystem ? forSmall : forLarge);
+    };
+    search = team(16, 8);
+    field = team(32, 8);
+    near = team(16, 8);
+    force = team(16, 8);
+    gather = team(8, 8);
+    vdw = team(32, 8);
+}
+
+void ThreadLayout::define(Defines& defines) const {
+    const std::map<std::string, int> values = {
+        {"WARP_SIZE", warp}, {"BLOCK_SIZE", block}, {"SEARCH_TEAM", search}, {"FIELD_TEAM", field},
+        {"NEAR_TEAM", near}, {"FORCE_TEAM", force}, {"GATHER_TEAM", gather}, {"VDW_TEAM", vdw}};
+    for (const auto& [name, value] : values)
+        defines[name] = std::to_string(value);
+    defines["FIELD_BLOCKS"] = "3";
+    defines["MUTUAL_BLOCKS"] = "4";
+    defines["FORCE_BLOCKS"] = "2";
+}
+
+MultipoleVariant::MultipoleVariant(const MultipoleModel& model)
+    : quadrupoles(anyOf(model.sites, [](const auto& site) { return site.quadrupole != std::array<double, 6>{}; })),
+      polarizable(anyOf(model.sites, [](const auto& site) { return site.polarizability > 0.0; })),
+      mutual(polarizable && model.polarization == PolarizableMultipoleForce::Mutual),
+      extrapolated(polarizable && model.polarization == PolarizableMultipoleForce::Extrapolated) {
+    // The forces of Direct and Extrapolated polarization need two channels on the mesh, whatever the scales.
+    const bool setsDiffer = anyOf(model.scaledPairs, [](const auto& pair) { return pair.polar != pair.direct; });
+    numSets = polarizable && (setsDiffer || !mutual) ? 2 : 1;
+}
+
+Defines MultipoleVariant::defines() const {
+    return {{"QUADRUPOLES", flag(quadrupoles)},
+            {"POLARIZABLE", flag(polarizable)},
+            {"MUTUAL", flag(mutual)},
+            {"EXTRAPOLATED", flag(extrapolated)},
+            {"NUM_SETS", std::to_string(numSets)}};
+}
+
+Defines vdwDefines(const VdwModel& model) {
+    return {{"LENNARD_JONES", flag(model.potential == BufferedVdwForce::LennardJones)},
+            {"SOFTCORE", flag(model.alchemicalMethod != BufferedVdwForce::None)},
+            {"ANNIHILATE", flag(model.alchemicalMethod == BufferedVdwForce::Annihilate)},
+            {"SCALED", flag(anyOf(model.sites, [](const auto& site) { return site.scale != 1.0; }))}};
+}
+
+Defines boxDefines(BoxShape shape) {
+    return {{"PERIODIC", flag(shape != BoxShape::None)}, {"TRICLINIC", flag(shape == BoxShape::Triclinic)}};
+}
+
+Defines constantDefines() {
+    return {{"COULOMB_CONSTANT", realLiteral(CoulombConstant)},
+            {"PRECONDITIONER_RANGE", realLiteral(PreconditionerRange)},
+            {"Z_ONLY_AXIS_SWITCH", realLiteral(ZOnlyAxisSwitch)},
+            {"MIN_SEPARATION", realLiteral(MinSeparation)},
+            {"MIN_FRAME_VECTOR", realLiteral(MinFrameVector)},
+            {"MAX_INDUCED_DIPOLE", realLiteral(MaxInducedDipole)},
+            {"MAX_FORCE", realLiteral(MaxForce)},
+            {"MAX_COORDINATE", realLiteral(MaxCoordinate)},
+            {"ORDINARY_DIPOLE", realLiteral(OrdinaryDipole)},
+            {"MOVED_DISTANCE", realLiteral(PredictorSchedule::MovedDistance)},
+            {"TAPER_START", realLiteral(VdwModel::TaperStart)},
+            {"NUM_SLOTS", std::to_string(PredictorSchedule::NumSlots)},
+            {"MAX_DIRECTIONS", std::to_string(MaxDirections)},
+            {"INDEX_BITS", std::to_string(IndexBits)}};
+}
+
+} // namespace OpenMMPolar

@@ -1,0 +1,56 @@
+#ifndef OPENMMPOLAR_KERNELVARIANT_H_
+#define OPENMMPOLAR_KERNELVARIANT_H_
+
+// The choices that kernels are compiled for. Sizes are not among them, so most Systems share their programs.
+
+#include "KernelSource.h"
+#include "openmmpolar/internal/MultipoleModel.h"
+#include "openmmpolar/internal/VdwModel.h"
+
+namespace OpenMMPolar {
+
+/// The directions that the solver keeps before it starts again from its best dipoles.
+constexpr int MaxDirections = 12;
+/// An induced dipole beyond this, in e nm, is rare enough for an evaluation to take extra care.
+constexpr double OrdinaryDipole = 0.05;
+/// The bits of a list entry that hold an index.
+constexpr int IndexBits = 24;
+
+enum class BoxShape { None, Rectangular, Triclinic };
+
+/** The results that an evaluation is asked for. */
+struct Wanted {
+    bool energy = false, forces = false;
+    /** A different number from 0 to 3 for each combination. */
+    int index() const { return (energy ? 1 : 0) + (forces ? 2 : 0); }
+    void define(Defines& defines) const;
+};
+
+/** How many threads work together. */
+struct ThreadLayout {
+    /** warpSize is 1 where the back end has no warp operations. */
+    ThreadLayout(int warpSize, int numAtoms);
+    void define(Defines& defines) const;
+
+    int warp, block;
+    int search, field, near, force, gather, vdw; ///< threads for each atom, by kernel
+};
+
+/** What a multipole model needs of the kernels. What it does not need costs nothing. */
+struct MultipoleVariant {
+    explicit MultipoleVariant(const MultipoleModel& model);
+    Defines defines() const;
+
+    bool quadrupoles, polarizable;
+    bool mutual, extrapolated; ///< both false for Direct polarization, and without any
+    int numSets;               ///< 1 where the p dipoles equal the d dipoles
+};
+
+Defines vdwDefines(const VdwModel& model);
+Defines boxDefines(BoxShape shape);
+/** The constants that kernels share with the host. */
+Defines constantDefines();
+
+} // namespace OpenMMPolar
+
+#endif

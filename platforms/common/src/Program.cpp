@@ -1,0 +1,77 @@
+#include "Program.h"
+#include <algorithm>
+
+namespace OpenMMPolar {
+
+namespace {
+
+/// The work of one launch in single precision, in units of a pair's forces. An H100 takes about 3 ms for it.
+constexpr double MaxLaunchCost = 1e8;
+
+} // namespace
+
+Program::Program(Device& device, std::string file, Defines defines)
+    : device(device), file(std::move(file)), defines(std::move(defines)) {}
+
+Program::Program(Device& device, std::string file, Defines defines, Wanted wanted)
+    : Program(device, std::move(file), std::move(defines)) {
+    wanted.define(this->defines);
+}
+
+void Program::append(KernelArgs& args, DeviceArray& array) {
+    append(args, array.get());
+}
+
+void Program::append(KernelArgs& args, OpenMM::ArrayInterface& array) {
+    args.emplace_back().array = &array;
+}
+
+void Program::append(KernelArgs& args, int value) {
+    args.push_back(KernelArg::ofValue(value));
+}
+
+void Program::append(KernelArgs& args, const KernelArg& arg) {
+    args.push_back(arg);
+}
+
+void Program::append(KernelArgs& args, const KernelArgs& more) {
+    args.insert(args.end(), more.begin(), more.end());
+}
+
+void Program::append(KernelArgs& args, double value) const {
+    const bool isDouble = device.bytesOf(Scalar::Real) == sizeof(double);
+    args.push_back(isDouble ? KernelArg::ofValue(value) : KernelArg::ofValue(static_cast<float>(value)));
+}
+
+void Program::launchPacked(const std::string& kernel, size_t threads, const KernelArgs& args) {
+    auto& compiled = kernels[kernel];
+    if (!compiled) {
+        Defines all = constantDefines();
+        device.layout().define(all);
+        all.insert(defines.begin(), defines.end());
+        compiled = device.module(assembleProgram(file, device.backend().dialect(), all)).createKernel(kernel);
+    }
+    const int block = device.layout().block;
+    device.submit(kernel, compiled.get(), [&] { compiled->launch((threads + block - 1) / block, block, args); });
+}
+
+int Program::itemsPerLaunch(const Teamwork& work) const {
+    const double budget = device.bytesOf(Scalar::Real) == sizeof(double) ? MaxLaunchCost / 2 : MaxLaunchCost;
+    return static_cast<int>(std::max(1.0, std::min<double>(work.numItems, budget / std::max(work.cost, 1.0))));
+}
+
+void Program::launchInParts(const std::string& kernel, const Teamwork& work, KernelArgs args) {
+    const int part = itemsPerLaunch(work);
+    for (int first = 0; first < work.numItems; first += part) {
+        const int count = std::min(part, work.numItems - first);
+        args[0] = KernelArg::ofValue(first);
+        args[1] = KernelArg::ofValue(first + count);
+        launchPacked(kernel, static_cast<size_t>(count) * work.teamSize, args);
+    }
+}
+
+ResultPrograms::ResultPrograms(Device& device, const std::string& file, const Defines& defines)
+    : programs{Program(device, file, defines, {false, false}), Program(device, file, defines, {true, false}),
+               Program(device, file, defines, {false, true}), Program(device, file, defines, {true, true})} {}
+
+} // namespace OpenMMPolar

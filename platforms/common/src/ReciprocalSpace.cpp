@@ -1,0 +1,134 @@
+#include "ReciprocalSpace.h"
+#include "openmmpolar/internal/Constants.h"
+#include "openmmpolar/internal/PmeModuli.h"
+#include <algorithm>
+#include <cmath>
+
+using OpenMM::Vec3;
+
+namespace OpenMMPolar {
+
+namespace {
+
+/// The work of spreading or gathering one atom, in units of a pair's forces.
+constexpr double CostPerAtom = 60.0;
+/// gatherField is the same in every version of its program. This is the one that dynamics compiles anyway.
+constexpr Wanted FieldOnly = {false, true};
+
+double norm(const Vec3& v) {
+    return std::sqrt(v.dot(v));
+}
+
+size_t weightsFor(const Device& device) {
+    return static_cast<size_t>(3 * PmeOrder) * device.numAtoms();
+}
+
+} // namespace
+
+std::array<int, 3> legalGrid(OpenMM::ComputeContext& context, const MultipoleModel& model) {
+    std::array<int, 3> size = model.grid;
+    if (model.usePme)
+        for (int& points : size)
+            points = context.findLegalFFTDimension(points);
+    return size;
+}
+
+ReciprocalSpace::ReciprocalSpace(Device& device, SpatialOrder& order, MultipoleSites& sites, Results& results,
+                                 const MultipoleModel& model, const Defines& defines)
+    : device(device), order(order), sites(sites), results(results), size(legalGrid(device.context(), model)),
+      numPoints(size[0] * size[1] * size[2]), numChannels(MultipoleVariant(model).numSets),
+      rowLength(numChannels == 1 ? size[2] / 2 + 1 : size[2]), splineProgram(device, "splines.cc", defines),
+      spreadProgram(device, "spread.cc", defines), convolveProgram(device, "convolve.cc", defines),
+      gatherPrograms(device, "gather.cc", defines), mesh(device, "mesh"),
+      inverseModuli(device, "inverseModuli", Scalar::Real, 1, size[0] + size[1] + size[2]),
+      firstPoints(device, "firstPoints", Scalar::Int, 4, device.numAtoms()),
+      lowWeights(device, "lowWeights", Scalar::Real, 2, weightsFor(device)),
+      highWeights(device, "highWeights", Scalar::Real, 2, weightsFor(device)),
+      meshMoments(device, "meshMoments", Scalar::Real, 4, 3 * static_cast<size_t>(device.numAtoms())),
+      sums(device, "meshSums", Scalar::Real, numChannels, numPoints), grid(device, "grid", Scalar::Real, 2, numPoints),
+      transform(device, "transform", Scalar::Real, 2, numPoints) {}
+
+void ReciprocalSpace::upload(const MultipoleModel& model) {
+    beta = model.ewaldAlpha;
+    netCharge = 0.0;
+    largestMoments = {};
+    for (const MultipoleSite& site : model.sites) {
+        const std::array<double, 6>& q = site.quadrupole;
+        const double quadrupole = norm({q[0], q[3], q[5]}) + 2.0 * norm({q[1], q[2], q[4]});
+        netCharge += site.charge;
+        largestMoments = {std::max(largestMoments[0], std::abs(site.charge)),
+                          std::max(largestMoments[1], norm(site.dipole)), std::max(largestMoments[2], quadrupole)};
+    }
+    uploadedHeadroom = 0.0;
+    if (fft)
+        return;
+    std::vector<double> inverses;
+    for (int points : size)
+        for (double modulus : computePmeModuli(points))
+            inverses.push_back(1.0 / modulus);
+    inverseModuli.upload(std::move(inverses));
+    fft = device.context().createFFT(size[0], size[1], size[2], numChannels == 1);
+}
+
+void ReciprocalSpace::update(double headroom) {
+    const BoxVectors box = currentBox(device.context());
+    if (box == uploadedBox && headroom == uploadedHeadroom)
+        return;
+    const double volume = volumeOf(box);
+    const Vec3 x = box[1].cross(box[2]) * (size[0] / volume), y = box[2].cross(box[0]) * (size[1] / volume),
+               z = box[0].cross(box[1]) * (size[2] / volume);
+
+    // A point's density is at most that of one atom at its peak, times the atoms that crowd around the point. The
+    // factors bound the products of three splines and their derivatives.
+    const double perNm = std::max({norm(x), norm(y), norm(z)});
+    const double peak = 0.22 * largestMoments[0] + 0.3 * perNm * (largestMoments[1] + 2.0 * OrdinaryDipole) +
+                        0.9 * perNm * perNm * largestMoments[2];
+    const double crowd = 8.0 * headroom * std::max(1.0, 2.0 * device.numAtoms() / numPoints);
+
+    mesh.add(Scalar::Real, {x[0], x[1], x[2], y[1], y[2], z[2], 1.0 / (crowd * peak), 1.0 / (crowd * perNm),
+                            1.0 / volume, -Pi * netCharge / (volume * beta * beta), beta});
+    mesh.add(Scalar::Int, {size.begin(), size.end()});
+    mesh.upload();
+    uploadedBox = box;
+    uploadedHeadroom = headroom;
+}
+
+KernelArgs ReciprocalSpace::splineArgs() {
+    return splineProgram.pack(device.numAtoms(), mesh.array, firstPoints, lowWeights, highWeights);
+}
+
+void ReciprocalSpace::enqueueSplines() {
+    splineProgram.launch("computeSplines", 3 * static_cast<size_t>(device.numAtoms()), order.args(), mesh.array,
+                         sites.momentArgs(), firstPoints, lowWeights, highWeights, meshMoments);
+}
+
+void ReciprocalSpace::enqueuePotential(int pass) {
+    const Teamwork columns = {device.numAtoms(), PmeOrder * PmeOrder, CostPerAtom};
+    if (pass == 0 || pass == Unset)
+        spreadProgram.launchTeams("spreadMultipoles", columns, splineArgs(), meshMoments, sites.dipoles, sums,
+                                  results.status, pass);
+    else
+        spreadProgram.launchTeams("spreadDipoles", columns, splineArgs(), sites.sources, sums, results.status, pass);
+    spreadProgram.launch("finishSpreading", numPoints, numPoints, mesh.array, sums, grid, results.status, pass);
+    device.submit("forwardFFT", nullptr, [&] { fft->execFFT(grid.get(), transform.get(), true); });
+    convolveProgram.launch("convolve", static_cast<size_t>(size[0]) * size[1] * rowLength, rowLength, mesh.array,
+                           inverseModuli, transform);
+    device.submit("inverseFFT", nullptr, [&] { fft->execFFT(transform.get(), grid.get(), false); });
+}
+
+void ReciprocalSpace::enqueueField(int pass) {
+    enqueuePotential(pass);
+    gatherPrograms[FieldOnly].launchTeams("gatherField", {device.numAtoms(), device.layout().gather, CostPerAtom},
+                                          splineArgs(), grid, sites.momentArgs(),
+                                          pass == 0 ? sites.dipoles : sites.sources, sites.reciprocalField,
+                                          sites.reciprocalHessians, results.status, pass);
+}
+
+void ReciprocalSpace::enqueueForces(Wanted wanted) {
+    enqueuePotential(Unset);
+    gatherPrograms[wanted].launchTeams("gatherForces", {device.numAtoms(), device.layout().gather, CostPerAtom},
+                                       splineArgs(), grid, sites.momentArgs(), meshMoments, sites.dipoles,
+                                       sites.reciprocalSums, results.status);
+}
+
+} // namespace OpenMMPolar

@@ -1,0 +1,77 @@
+#include "Results.h"
+#include "PartnerTable.h"
+#include <algorithm>
+#include <numeric>
+
+namespace OpenMMPolar {
+
+namespace {
+
+int energyBlocks(const Device& device) {
+    return std::min(128, device.numAtoms() / device.layout().block + 1);
+}
+
+} // namespace
+
+Results::Results(Device& device, SpatialOrder& order, std::string forceName, int sharesPerSite)
+    : device(device), order(order), forceName(std::move(forceName)), program(device, "results.cc", {}),
+      readback(device.backend().createReadback(sizeof(Status))),
+      shareStarts(device, "shareStarts", Scalar::Int, 1, device.numAtoms() + 1),
+      shareIndices(device, "shareIndices", Scalar::Int, 1, 0),
+      blockEnergies(device, "blockEnergies", Scalar::Mixed, 1, energyBlocks(device)),
+      status(device, "status", Scalar::Int, 1, sizeof(Status) / sizeof(int)),
+      coincidentWith(device, "coincidentWith", Scalar::Int, 1, device.numAtoms()),
+      energies(device, "energies", Scalar::Real, 1, device.numAtoms()),
+      shares(device, "shares", Scalar::Real, 4, static_cast<size_t>(sharesPerSite) * device.numAtoms()) {}
+
+void Results::setReceivers(const std::vector<int>& receivers) {
+    std::vector<std::vector<int>> received(device.numAtoms());
+    for (int share = 0; share < static_cast<int>(receivers.size()); share++)
+        if (receivers[share] >= 0)
+            received[receivers[share]].push_back(share);
+    uploadLists(received, shareStarts, shareIndices);
+}
+
+void Results::enqueueForces() {
+    OpenMM::ComputeContext& context = device.context();
+    program.launch("addForces", device.numAtoms(), device.numAtoms(), context.getPaddedNumAtoms(), order.contextSlots,
+                   shareStarts, shareIndices, shares, context.getLongForceBuffer(), status);
+}
+
+double Results::readEnergy() {
+    program.launch("sumEnergies", static_cast<size_t>(energyBlocks(device)) * device.layout().block, device.numAtoms(),
+                   energies, blockEnergies);
+    const std::vector<double> sums = blockEnergies.downloadReals();
+    return std::accumulate(sums.begin(), sums.end(), 0.0);
+}
+
+Status Results::waitForStatus() {
+    return *static_cast<const Status*>(readback->wait());
+}
+
+Structure Results::structure() {
+    // The error that follows takes the place of any overflow that is still to be reported.
+    status.clear();
+    return {*device.context().getContextImpl(), order.isPeriodic()};
+}
+
+void Results::checkPositions(const Status& reported) {
+    if (reported.culprit[BadPosition] != Unset)
+        failBadPosition(structure());
+}
+
+void Results::checkSeparations(const Status& reported) {
+    const int particle = reported.culprit[CoincidentSites];
+    if (particle != Unset)
+        failCoincidentSites(forceName, structure(), particle, coincidentWith.downloadInts()[particle]);
+}
+
+void Results::checkOverflow(const Status& reported, bool minimizing) {
+    const int culprit = reported.notFinite != 0 || minimizing ? reported.notFinite : reported.forceTooLarge;
+    if (culprit != 0)
+        failForceOverflow(forceName, structure(), culprit - 1);
+    if (reported.forceTooLarge != 0)
+        status.clear();
+}
+
+} // namespace OpenMMPolar

@@ -1,0 +1,47 @@
+#ifndef OPENMMPOLAR_RESULTS_H_
+#define OPENMMPOLAR_RESULTS_H_
+
+#include "SpatialOrder.h"
+#include "kernels/status.h"
+#include "openmmpolar/internal/Failures.h"
+
+namespace OpenMMPolar {
+
+/** What leaves the device after an evaluation of either force: its status, its energy and its forces. */
+class Results {
+public:
+    /** Each site leaves sharesPerSite forces, for itself and for the particles that it depends on. */
+    Results(Device& device, SpatialOrder& order, std::string forceName, int sharesPerSite);
+
+    /** Takes the particle that receives each share, or -1. */
+    void setReceivers(const std::vector<int>& receivers);
+    void enqueueForces();
+    double readEnergy();
+
+    void enqueueStatus() { readback->start(status.get()); }
+    /** The one wait of an ordinary evaluation. */
+    Status waitForStatus();
+
+    /** The positions and the box, for an error message. */
+    Structure structure();
+    /** Each throws the error, if the status reports one of its kind. */
+    void checkPositions(const Status& reported);
+    void checkSeparations(const Status& reported);
+    /** Forces that are only too large are no error to the minimizer. */
+    void checkOverflow(const Status& reported, bool minimizing);
+
+private:
+    Device& device;
+    SpatialOrder& order;
+    std::string forceName;
+    Program program;
+    std::unique_ptr<Backend::Readback> readback;
+    DeviceArray shareStarts, shareIndices, blockEnergies;
+
+public:
+    DeviceArray status, coincidentWith, energies, shares;
+};
+
+} // namespace OpenMMPolar
+
+#endif

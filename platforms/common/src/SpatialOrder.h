@@ -1,0 +1,61 @@
+#ifndef OPENMMPOLAR_SPATIALORDER_H_
+#define OPENMMPOLAR_SPATIALORDER_H_
+
+#include "Program.h"
+#include "Scheduling.h"
+#include "openmm/Vec3.h"
+
+namespace OpenMMPolar {
+
+using BoxVectors = std::array<OpenMM::Vec3, 3>;
+
+/** The box of the Context now. */
+BoxVectors currentBox(const OpenMM::ComputeContext& context);
+
+inline double volumeOf(const BoxVectors& box) {
+    return box[0][0] * box[1][1] * box[2][2];
+}
+
+/**
+ * The atoms in the plugin's own order, sorted into cells if there is a box (kernels/sort.cc). Both forces search
+ * these cells. Kernels find OpenMM's slots through contextSlots, so OpenMM may reorder its atoms as it likes.
+ */
+class SpatialOrder {
+public:
+    SpatialOrder(Device& device, bool periodic);
+
+    bool isPeriodic() const { return periodic; }
+    /** The shape that kernels must handle for the current box. */
+    BoxShape shape() const;
+    /** The atoms within this distance of one, at the mean density; all of them without a box. */
+    double expectedNeighbors(double distance) const;
+
+    /** The positions may have changed. */
+    void invalidate() { isCurrent = false; }
+    /** Enqueues the sort, unless it is current. */
+    void update();
+    /** ORDER_ARGS */
+    KernelArgs args() { return program.pack(device.numAtoms(), box.array, positions, sortedIndex); }
+
+private:
+    void uploadBox();
+    void uploadUnwrapping();
+    void enqueueSort(bool unwraps);
+
+    Device& device;
+    bool periodic;
+    int maxRows, maxCells;
+    bool isCurrent = false, isUploaded = false;
+    BoxVectors uploadedBox{};
+    Program program;
+    Replays replays;
+    DeviceArray unwrapping, unsorted, rowSizes, rowStarts, arrivals, keys;
+
+public:
+    DeviceStruct box;
+    DeviceArray positions, sortedIndex, cellStarts, contextSlots, origin;
+};
+
+} // namespace OpenMMPolar
+
+#endif

@@ -1,0 +1,111 @@
+// The quantities that the multipole kernels pass around, and how they lie in memory.
+#include "tensors.cc"
+
+// Set 0 holds the d dipoles and set 1 the p dipoles. Where the two are equal, there is only one.
+#define FOR_EACH_SET(set) _Pragma("unroll") for (int set = 0; set < NUM_SETS; set++)
+#define OTHER_SET(set) (NUM_SETS - 1 - (set))
+#define SET_WEIGHT (REAL(1) / NUM_SETS)
+
+typedef struct {
+    real charge;       // e
+    real3 dipole;      // e nm
+    Tensor quadrupole; // e nm^2, traceless
+} Multipole;
+
+// The potential at a site and its derivatives, without the Coulomb constant.
+typedef struct {
+    real value;
+    real3 gradient;
+    Tensor hessian; // may lack a multiple of the identity, which no traceless quadrupole feels
+} Potential;
+
+// A dipole or a field for each set.
+typedef struct {
+    real3 of[NUM_SETS];
+} Vectors;
+
+typedef struct {
+    real inverseCube;    // 1/f^3 for damping factor f, in nm^(-3/2); 0 means undamped
+    real thole;          // a
+    real polarizability; // nm^3
+    bool hasMoments;
+} Polarity;
+
+#define MOMENT_ARGS GLOBAL const real4* RESTRICT moments, GLOBAL const real* RESTRICT momentsYz
+#define LOAD_MULTIPOLE(i) loadMultipole(i, numAtoms, moments, momentsYz)
+
+FUNCTION Multipole loadMultipole(int i, int numAtoms, MOMENT_ARGS) {
+    const real4 low = moments[i];
+    Multipole m = {low.w, xyz(low), zeroTensor()};
+#if QUADRUPOLES
+    const real4 high = moments[numAtoms + i];
+    const Tensor quadrupole = {high.x, high.y, high.z, high.w, momentsYz[i], -high.x - high.w};
+    m.quadrupole = quadrupole;
+#endif
+    return m;
+}
+
+FUNCTION void storeMultipole(int i, int numAtoms, GLOBAL real4* RESTRICT moments, GLOBAL real* RESTRICT momentsYz,
+                             Multipole m) {
+    moments[i] = withW(m.dipole, m.charge);
+#if QUADRUPOLES
+    moments[numAtoms + i] = make_real4(m.quadrupole.xx, m.quadrupole.xy, m.quadrupole.xz, m.quadrupole.yy);
+    momentsYz[i] = m.quadrupole.yz;
+#endif
+}
+
+FUNCTION Polarity loadPolarity(GLOBAL const real4* RESTRICT polarities, int i) {
+    const real4 p = polarities[i];
+    const Polarity polarity = {p.x, p.y, p.z, p.w != 0};
+    return polarity;
+}
+
+FUNCTION Vectors zeroVectors() {
+    Vectors v;
+    FOR_EACH_SET (set)
+        v.of[set] = zero3();
+    return v;
+}
+
+FUNCTION Vectors loadVectors(GLOBAL const real4* RESTRICT array, int i, int numAtoms) {
+    Vectors v;
+    FOR_EACH_SET (set)
+        v.of[set] = xyz(array[set * numAtoms + i]);
+    return v;
+}
+
+FUNCTION void storeVectors(GLOBAL real4* RESTRICT array, int i, int numAtoms, Vectors v) {
+    FOR_EACH_SET (set)
+        array[set * numAtoms + i] = withW(v.of[set], 0);
+}
+
+FUNCTION real3 meanOfSets(Vectors v) {
+    return NUM_SETS == 1 ? v.of[0] : (v.of[0] + v.of[NUM_SETS - 1]) * REAL(0.5);
+}
+
+FUNCTION Potential zeroPotential() {
+    const Potential p = {0, zero3(), zeroTensor()};
+    return p;
+}
+
+// What the moments of a site feel, and the force that follows. It takes four real4 in memory.
+typedef struct {
+    Potential potential;
+    real3 force;
+} SiteSum;
+
+FUNCTION SiteSum loadSiteSum(GLOBAL const real4* RESTRICT array, int i, int numAtoms) {
+    const real4 low = array[i];
+    const SiteSum sum = {{low.w, xyz(low), loadTensor(array + 2 * numAtoms, i)}, xyz(array[numAtoms + i])};
+    return sum;
+}
+
+FUNCTION void storeSiteSum(GLOBAL real4* RESTRICT array, int i, int numAtoms, SiteSum sum) {
+    array[i] = withW(sum.potential.gradient, sum.potential.value);
+    array[numAtoms + i] = withW(sum.force, 0);
+    storeTensor(array + 2 * numAtoms, i, sum.potential.hessian);
+}
+
+// The fields at the sites, as the real-space and the reciprocal-space kernels leave them.
+#define FIELD_ARGS GLOBAL const real4* RESTRICT realField, GLOBAL const real4* RESTRICT reciprocalField
+#define TOTAL_FIELD(index) (PERIODIC ? xyz(realField[index]) + xyz(reciprocalField[index]) : xyz(realField[index]))

@@ -1,0 +1,119 @@
+// The real-space fields at the polarizable sites.
+#include "coupling.cc"
+#include "failures.cc"
+#include "pairLoop.cc"
+#include "pairTerms.cc"
+
+FUNCTION void storeTeamField(Team team, GLOBAL real4* RESTRICT fields, int numAtoms, Vectors field) {
+    FOR_EACH_SET (set)
+        field.of[set] = teamSum3(team.size, field.of[set]);
+    if (team.leads)
+        storeVectors(fields, team.atom, numAtoms, field);
+}
+
+// Two sites alone have no stable dipoles once sqrt(alpha_i alpha_j) |G_2 r^2 - G_1| reaches 1.
+FUNCTION bool isUnstablePair(real r2, Radial damped, Polarity a, Polarity b) {
+    const real coupling = damped.g[2] * r2 - damped.g[1];
+    return (a.polarizability * coupling) * (b.polarizability * coupling) >= 1;
+}
+
+// The first pass: the field of the permanent moments and, under Mutual polarization, of the guessed dipoles too.
+// It also keeps the preconditioner's couplings.
+KERNEL void BOUNDED(FIELD_BLOCKS)
+    computeFirstField(RANGE_ARGS, PAIR_ARGS, MOMENT_ARGS, GLOBAL const real4* RESTRICT dipoles,
+                      GLOBAL real4* RESTRICT fields, GLOBAL int2* RESTRICT couplings, STATUS_ARG) {
+    if (isPassSkipped(status, 0))
+        return;
+    const Team team = JOIN_TEAM(FIELD_TEAM);
+    const Position position = positions[team.atom];
+    const Polarity polarity = loadPolarity(polarities, team.atom);
+    const int2 lengths = polarity.polarizability > 0 ? listLengths[team.atom] : make_int2(0, 0);
+    Vectors field = zeroVectors();
+    real3 unscaledField = zero3();
+
+    BEGIN_FAR_PAIRS
+    const Radial radial = screenedRadial(r2, RSQRT(r2), beta);
+    unscaledField = addField(unscaledField, multipoleSource(LOAD_MULTIPOLE(j), r, radial), r);
+#if MUTUAL
+    const Vectors guess = loadVectors(dipoles, j, numAtoms);
+    FOR_EACH_SET (set)
+        field.of[set] = addDipoleField(field.of[set], guess.of[set], r, radial);
+#endif
+    END_PAIRS
+    FOR_EACH_SET (set)
+        field.of[set] += unscaledField;
+
+    BEGIN_NEAR_PAIRS
+    const Polarity other = loadPolarity(polarities, j);
+    const NearRadial parts = nearRadial(r2, beta, polarity, other);
+    const Multipole source = LOAD_MULTIPOLE(j);
+    const real4 scale = scales[entryClass(entry)];
+    FOR_EACH_SET (set) {
+        const Radial radial = scaledRadial(fieldScale(scale, set), parts.damped, parts.mesh);
+        field.of[set] = addField(field.of[set], multipoleSource(source, r, radial), r);
+    }
+#if MUTUAL
+    const Vectors guess = loadVectors(dipoles, j, numAtoms);
+    FOR_EACH_SET (set)
+        field.of[set] = addDipoleField(field.of[set], guess.of[set], r, scaledRadial(1, parts.damped, parts.mesh));
+    if (team.active)
+        couplings[slot] = packCoupling(r, parts.damped);
+    if (isUnstablePair(r2, parts.damped, polarity, other))
+        reportFailure(status, 0, Catastrophe, particleOf(position));
+#endif
+    END_PAIRS
+
+    storeTeamField(team, fields, numAtoms, field);
+}
+
+#if MUTUAL || EXTRAPOLATED
+// The forces of Extrapolated polarization need the gradient of each order's field too.
+typedef struct {
+    Vectors field;
+    Tensor hessian[NUM_SETS];
+} MutualSum;
+
+FUNCTION void addMutualPair(MutualSum* sum, Vectors source, real3 r, Radial radial) {
+    FOR_EACH_SET (set) {
+        sum->field.of[set] = addDipoleField(sum->field.of[set], source.of[set], r, radial);
+        if (EXTRAPOLATED)
+            sum->hessian[set] = addDipoleHessian(sum->hessian[set], source.of[set], r, radial);
+    }
+}
+
+// Every later pass: the field T mu of dipoles alone.
+KERNEL void BOUNDED(MUTUAL_BLOCKS)
+    computeMutualField(RANGE_ARGS, PAIR_ARGS, GLOBAL const real4* RESTRICT dipoles, GLOBAL real4* RESTRICT fields,
+                       GLOBAL real4* RESTRICT hessians, STATUS_ARG, int pass) {
+    if (isPassSkipped(status, pass))
+        return;
+    const Team team = JOIN_TEAM(FIELD_TEAM);
+    const Position position = positions[team.atom];
+    const Polarity polarity = loadPolarity(polarities, team.atom);
+    const int2 lengths = polarity.polarizability > 0 ? listLengths[team.atom] : make_int2(0, 0);
+    MutualSum sum;
+    sum.field = zeroVectors();
+    FOR_EACH_SET (set)
+        sum.hessian[set] = zeroTensor();
+
+    BEGIN_FAR_PAIRS
+    addMutualPair(&sum, loadVectors(dipoles, j, numAtoms), r, screenedRadial(r2, RSQRT(r2), beta));
+    END_PAIRS
+
+    BEGIN_NEAR_PAIRS
+    const real inverseR = inverseDistance(r2);
+    const Radial lost = dampingRadial(r2, inverseR, polarity, loadPolarity(polarities, j));
+    addMutualPair(&sum, loadVectors(dipoles, j, numAtoms), r,
+                  radialDifference(screenedRadial(r2, inverseR, beta), lost));
+    END_PAIRS
+
+    storeTeamField(team, fields, numAtoms, sum.field);
+#if EXTRAPOLATED
+    FOR_EACH_SET (set) {
+        const Tensor hessian = teamSumTensor(team.size, sum.hessian[set]);
+        if (team.leads)
+            storeTensor(hessians, set * numAtoms + team.atom, hessian);
+    }
+#endif
+}
+#endif

@@ -1,0 +1,110 @@
+// The first and the last stage of an evaluation, with one thread for each site.
+#include "failures.cc"
+#include "frames.cc"
+#include "predictor.cc"
+
+// All that changes from one evaluation to the next arrives here, so the launches that follow can be replayed.
+KERNEL void beginEvaluation(Plan newPlan, GLOBAL Plan* RESTRICT plan, STATUS_ARG) {
+    if (GLOBAL_ID > 0)
+        return;
+    *plan = newPlan;
+    resetStatus(status);
+    status->solved = !POLARIZABLE;
+}
+
+// Gathers each site's parameters into sorted order, with its moments in the lab frame, and guesses its dipoles.
+KERNEL void prepareSites(ORDER_ARGS, GLOBAL const int* RESTRICT contextSlots, GLOBAL const int4* RESTRICT frames,
+                         GLOBAL const real4* RESTRICT localMoments, GLOBAL const real* RESTRICT localMomentsYz,
+                         GLOBAL const real4* RESTRICT particlePolarities, HISTORY_ARGS, GLOBAL real4* RESTRICT moments,
+                         GLOBAL real* RESTRICT momentsYz, GLOBAL real4* RESTRICT polarities,
+                         GLOBAL real4* RESTRICT dipoles, STATUS_ARG) {
+    const int i = GLOBAL_ID;
+    if (i >= numAtoms)
+        return;
+    const Position position = positions[i];
+    const int particle = particleOf(position);
+    const int4 definition = frames[particle];
+    const Vectors guess = MUTUAL ? predictDipoles(particle, numAtoms, HISTORY) : zeroVectors();
+    if (MUTUAL && hasMoved(position, numAtoms, HISTORY, box))
+        status->moved = 1;
+    if (contextSlots[particle] < 0)
+        reportFailure(status, SetupPass, BadPosition, particle);
+
+    Multipole m = loadMultipole(particle, numAtoms, localMoments, localMomentsYz);
+    if (definition.w != NoAxisType) {
+        const Frame frame = BUILD_FRAME(position, definition);
+        if (frame.degenerate)
+            reportFailure(status, SetupPass, DegenerateFrame, particle);
+        m.dipole = transformVector(frameToLab(frame), m.dipole);
+        m.quadrupole = transformTensor(frameToLab(frame), m.quadrupole);
+    }
+    storeMultipole(i, numAtoms, moments, momentsYz, m);
+    polarities[i] = particlePolarities[particle];
+    storeVectors(dipoles, i, numAtoms, guess);
+}
+
+// tau_a = -epsilon_abc (d_b phi_c + 2 Q_bd phi_dc)
+FUNCTION real3 torqueOn(Multipole m, Potential p) {
+    const Tensor q = m.quadrupole, h = p.hessian;
+    const real3 twist = cross(make_real3(h.xx, h.xy, h.xz), make_real3(q.xx, q.xy, q.xz)) +
+                        cross(make_real3(h.xy, h.yy, h.yz), make_real3(q.xy, q.yy, q.yz)) +
+                        cross(make_real3(h.xz, h.yz, h.zz), make_real3(q.xz, q.yz, q.zz));
+    return cross(p.gradient, m.dipole) + twist * REAL(2);
+}
+
+// Half the energy of the permanent moments in the potential of everything else. Under Mutual polarization, the term
+// -(mu_d.r_p + mu_p.r_d)/(4 alpha) in the residuals r makes the error of the sum second order in them.
+FUNCTION real siteEnergy(Multipole m, Potential p, Vectors induced, Vectors residual, real polarizability) {
+    real energy = m.charge * p.value + dot(m.dipole, p.gradient) + contract(m.quadrupole, p.hessian);
+    if (MUTUAL && polarizability > 0)
+        FOR_EACH_SET (set)
+            energy -= SET_WEIGHT * dot(induced.of[set], residual.of[OTHER_SET(set)]) / polarizability;
+    return REAL(0.5) * COULOMB_CONSTANT * energy;
+}
+
+// Gives each site's energy in kJ/mol, and in kJ/mol/nm its shares of force for itself and its Z, X and Y atoms.
+KERNEL void finishSites(ORDER_ARGS, GLOBAL const int4* RESTRICT frames, MOMENT_ARGS,
+                        GLOBAL const real4* RESTRICT polarities, GLOBAL const real4* RESTRICT dipoles,
+                        GLOBAL const real4* RESTRICT residuals, GLOBAL const real4* RESTRICT realSums,
+                        GLOBAL const real4* RESTRICT reciprocalSums, GLOBAL const real4* RESTRICT orderForces,
+                        HISTORY_ARGS, GLOBAL real* RESTRICT energies, GLOBAL real4* RESTRICT shares, STATUS_ARG) {
+    const int i = GLOBAL_ID;
+    if (i >= numAtoms || isPassSkipped(status, Unset))
+        return;
+    const Position position = positions[i];
+    const int particle = particleOf(position);
+    const Multipole m = LOAD_MULTIPOLE(i);
+    const Vectors induced = loadVectors(dipoles, i, numAtoms);
+    SiteSum sum = loadSiteSum(realSums, i, numAtoms);
+#if PERIODIC
+    const SiteSum mesh = loadSiteSum(reciprocalSums, i, numAtoms);
+    sum.potential.value += mesh.potential.value;
+    sum.potential.gradient += mesh.potential.gradient;
+    sum.potential.hessian = addScaled(sum.potential.hessian, 1, mesh.potential.hessian);
+    sum.force += mesh.force;
+#endif
+#if WANT_ENERGY
+    const Vectors residual = MUTUAL ? loadVectors(residuals, i, numAtoms) : zeroVectors();
+    const real energy = siteEnergy(m, sum.potential, induced, residual, loadPolarity(polarities, i).polarizability);
+    energies[i] = energy;
+    if (!isfinite(energy))
+        ATOMIC_MAX(&status->notFinite, particle + 1);
+#endif
+#if WANT_FORCES
+    real3 force = (EXTRAPOLATED ? sum.force + xyz(orderForces[i]) : sum.force) * COULOMB_CONSTANT;
+    const int4 definition = frames[particle];
+    if (definition.w != NoAxisType) {
+        const Frame frame = BUILD_FRAME(position, definition);
+        const real3 torque = torqueOn(m, sum.potential) * COULOMB_CONSTANT;
+#pragma unroll
+        for (int a = 0; a < 3; a++) {
+            const real3 share = forceOnFrameAtom(frame, torque, a);
+            shares[4 * particle + 1 + a] = withW(share, 0);
+            force -= share;
+        }
+    }
+    shares[4 * particle] = withW(force, 0);
+    if (MUTUAL)
+        remember(position, induced, numAtoms, HISTORY);
+#endif
+}

@@ -1,0 +1,88 @@
+// Small vectors and symmetric tensors.
+
+#define REAL(value) ((real)(value))
+#define SQRT_PI REAL(1.7724538509055160273)
+
+FUNCTION real3 zero3() {
+    return make_real3(0, 0, 0);
+}
+
+FUNCTION real3 xyz(real4 v) {
+    return make_real3(v.x, v.y, v.z);
+}
+
+FUNCTION real4 withW(real3 v, real w) {
+    return make_real4(v.x, v.y, v.z, w);
+}
+
+FUNCTION real largestComponent(real3 v) {
+    return fmax(fabs(v.x), fmax(fabs(v.y), fabs(v.z)));
+}
+
+typedef struct {
+    real xx, xy, xz, yy, yz, zz;
+} Tensor;
+
+FUNCTION Tensor zeroTensor() {
+    const Tensor t = {0, 0, 0, 0, 0, 0};
+    return t;
+}
+
+// t v
+FUNCTION real3 apply(Tensor t, real3 v) {
+    return make_real3(t.xx * v.x + t.xy * v.y + t.xz * v.z, t.xy * v.x + t.yy * v.y + t.yz * v.z,
+                      t.xz * v.x + t.yz * v.y + t.zz * v.z);
+}
+
+// a : b
+FUNCTION real contract(Tensor a, Tensor b) {
+    return a.xx * b.xx + a.yy * b.yy + a.zz * b.zz + 2 * (a.xy * b.xy + a.xz * b.xz + a.yz * b.yz);
+}
+
+// sum + factor t
+FUNCTION Tensor addScaled(Tensor sum, real factor, Tensor t) {
+    const Tensor result = {sum.xx + factor * t.xx, sum.xy + factor * t.xy, sum.xz + factor * t.xz,
+                           sum.yy + factor * t.yy, sum.yz + factor * t.yz, sum.zz + factor * t.zz};
+    return result;
+}
+
+// sum + a b^T + b a^T
+FUNCTION Tensor addOuter(Tensor sum, real3 a, real3 b) {
+    const Tensor result = {sum.xx + 2 * a.x * b.x, sum.xy + a.x * b.y + a.y * b.x, sum.xz + a.x * b.z + a.z * b.x,
+                           sum.yy + 2 * a.y * b.y, sum.yz + a.y * b.z + a.z * b.y, sum.zz + 2 * a.z * b.z};
+    return result;
+}
+
+typedef struct {
+    real3 x, y, z; // the rows
+} Matrix;
+
+FUNCTION Matrix transposed(Matrix m) {
+    const Matrix result = {make_real3(m.x.x, m.y.x, m.z.x), make_real3(m.x.y, m.y.y, m.z.y),
+                           make_real3(m.x.z, m.y.z, m.z.z)};
+    return result;
+}
+
+// m v
+FUNCTION real3 transformVector(Matrix m, real3 v) {
+    return make_real3(dot(m.x, v), dot(m.y, v), dot(m.z, v));
+}
+
+// m t m^T
+FUNCTION Tensor transformTensor(Matrix m, Tensor t) {
+    const real3 tx = apply(t, m.x), ty = apply(t, m.y), tz = apply(t, m.z);
+    const Tensor result = {dot(m.x, tx), dot(m.x, ty), dot(m.x, tz), dot(m.y, ty), dot(m.y, tz), dot(m.z, tz)};
+    return result;
+}
+
+// In memory, a tensor takes two real4.
+FUNCTION Tensor loadTensor(GLOBAL const real4* RESTRICT array, size_t index) {
+    const real4 a = array[2 * index], b = array[2 * index + 1];
+    const Tensor t = {a.x, a.y, a.z, a.w, b.x, b.y};
+    return t;
+}
+
+FUNCTION void storeTensor(GLOBAL real4* RESTRICT array, size_t index, Tensor t) {
+    array[2 * index] = make_real4(t.xx, t.xy, t.xz, t.yy);
+    array[2 * index + 1] = make_real4(t.yz, t.zz, 0, 0);
+}

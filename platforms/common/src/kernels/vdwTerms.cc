@@ -1,0 +1,38 @@
+// The vdW energy of a pair, in kJ/mol, and its slope dU/dr, in kJ/mol/nm.
+#include "tensors.cc"
+
+typedef struct {
+    real energy, slope;
+} VdwTerm;
+
+#if LENNARD_JONES
+// U = 4 epsilon (rho^-12 - rho^-6), with rho = r/sigma
+FUNCTION VdwTerm vdwTerm(real r, real inverseSigma, real epsilon, real softening) {
+    const real inverseRho = RECIP((r * inverseSigma)), square = inverseRho * inverseRho, sixth = square * square * square;
+    const VdwTerm term = {4 * epsilon * sixth * (sixth - 1), epsilon * sixth * (24 - 48 * sixth) * inverseRho * inverseSigma};
+    return term;
+}
+#else
+// Halgren's buffered 14-7 potential, with rho = r/sigma and softening eta:
+//     U = epsilon 1.07^7/(eta + (rho + 0.07)^7) (1.12/(eta + rho^7 + 0.12) - 2)
+FUNCTION VdwTerm vdwTerm(real r, real inverseSigma, real epsilon, real softening) {
+    const real rho = r * inverseSigma, buffered = rho + REAL(0.07);
+    const real rho3 = rho * rho * rho, rho6 = rho3 * rho3;
+    const real buffered3 = buffered * buffered * buffered, buffered6 = buffered3 * buffered3;
+    const real outer = RECIP((SOFTCORE ? softening + buffered6 * buffered : buffered6 * buffered));
+    const real inner = RECIP((rho6 * rho + (SOFTCORE ? softening + REAL(0.12) : REAL(0.12))));
+    const real strength = epsilon * REAL(1.60578147647843) * outer, repulsion = REAL(1.12) * inner;
+    const VdwTerm term = {strength * (repulsion - 2),
+                          -7 * inverseSigma * strength * ((repulsion - 2) * buffered6 * outer + repulsion * rho6 * inner)};
+    return term;
+}
+#endif
+
+// Multiplies by S = 1 - 10 t^3 + 15 t^4 - 6 t^5, where t goes from 0 at the start of the taper to 1 at the cutoff.
+FUNCTION VdwTerm tapered(VdwTerm term, real r, real cutoff) {
+    const real inverseWidth = 1 / ((1 - TAPER_START) * cutoff);
+    const real t = fmax(REAL(0), (r - TAPER_START * cutoff) * inverseWidth), both = t - t * t;
+    const real taper = 1 + t * t * t * (-10 + t * (15 - 6 * t));
+    const VdwTerm result = {term.energy * taper, term.slope * taper - term.energy * both * both * (30 * inverseWidth)};
+    return result;
+}

@@ -1,0 +1,15 @@
+#ifndef OPENMMPOLAR_CUDABACKEND_H_
+#define OPENMMPOLAR_CUDABACKEND_H_
+
+#include "Backend.h"
+
+namespace OpenMMPolar {
+
+/** The back end for a CudaContext. */
+std::unique_ptr<Backend> createCudaBackend(OpenMM::ComputeContext& context);
+/** The first CudaContext of a Context on the CUDA platform. */
+OpenMM::ComputeContext& firstCudaContext(OpenMM::ContextImpl& context);
+
+} // namespace OpenMMPolar
+
+#endif

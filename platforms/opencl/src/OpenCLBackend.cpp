@@ -1,0 +1,201 @@
+#include "OpenCLBackend.h"
+#include "OpenCLContext.h"
+#include "openmm/internal/ContextImpl.h"
+#include <chrono>
+
+using namespace OpenMM;
+
+namespace OpenMMPolar {
+
+const std::map<std::string, std::string>& openclKernelFiles();
+
+namespace {
+
+std::string describeError(const cl::Error& error) {
+    return "OpenCL error " + std::to_string(error.err()) + " in " + error.what();
+}
+
+/** Runs OpenCL calls, and throws their error as an OpenMMException. */
+template <class Calls>
+auto checked(Calls calls) {
+    try {
+        return calls();
+    } catch (const cl::Error& error) {
+        throw OpenMMException(describeError(error));
+    }
+}
+
+class OpenCLPolarKernel : public Backend::Kernel {
+public:
+    OpenCLPolarKernel(OpenCLContext& context, cl::Kernel kernel) : context(context), kernel(std::move(kernel)) {}
+
+    void launch(size_t blocks, int blockSize, const KernelArgs& args) override {
+        checked([&] {
+            for (cl_uint i = 0; i < args.size(); i++) {
+                if (args[i].array != nullptr)
+                    kernel.setArg(i, context.unwrap(*args[i].array).getDeviceBuffer());
+                else
+                    kernel.setArg(i, args[i].size, args[i].bytes.data());
+            }
+            context.getQueue().enqueueNDRangeKernel(kernel, cl::NullRange, blocks * blockSize, blockSize);
+        });
+    }
+
+    void describe(KernelProfile& /*profile*/) const override {} // OpenCL does not tell.
+
+private:
+    OpenCLContext& context;
+    cl::Kernel kernel;
+};
+
+class OpenCLModule : public Backend::Module {
+public:
+    OpenCLModule(OpenCLContext& context, const std::string& source)
+        : context(context), program(checked([&] { return context.createProgram(source); })) {}
+
+    std::unique_ptr<Backend::Kernel> createKernel(const std::string& name) override {
+        return checked([&] { return std::make_unique<OpenCLPolarKernel>(context, cl::Kernel(program, name.c_str())); });
+    }
+
+private:
+    OpenCLContext& context;
+    cl::Program program;
+};
+
+/** Reads into pinned memory, without which NVIDIA's driver would make the host wait at once. */
+class OpenCLReadback : public Backend::Readback {
+public:
+    OpenCLReadback(OpenCLContext& context, size_t bytes)
+        : context(context), queue(context.getQueue()), bytes(bytes),
+          buffer(context.getContext(), CL_MEM_ALLOC_HOST_PTR, bytes),
+          memory(queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes)) {}
+
+    ~OpenCLReadback() override {
+        clEnqueueUnmapMemObject(queue(), buffer(), memory, 0, nullptr, nullptr);
+        clFinish(queue());
+    }
+
+    void start(ArrayInterface& array) override {
+        checked([&] {
+            cl::CommandQueue current = context.getQueue();
+            current.enqueueReadBuffer(context.unwrap(array).getDeviceBuffer(), CL_FALSE, 0, bytes, memory, nullptr, &done);
+            current.flush();
+        });
+    }
+
+    const void* wait() override {
+        checked([&] {
+            context.getQueue().flush();
+            done.wait();
+        });
+        return memory;
+    }
+
+private:
+    OpenCLContext& context;
+    cl::CommandQueue queue;
+    size_t bytes;
+    cl::Buffer buffer;
+    void* memory;
+    cl::Event done;
+};
+
+class OpenCLBackend : public Backend {
+public:
+    explicit OpenCLBackend(OpenCLContext& context) : context(context) {}
+
+    std::unique_ptr<Handle> select() noexcept override { return nullptr; }
+
+    int warpSize() const override {
+        // Only NVIDIA's devices have this attribute. The shuffles with a mask need compute capability 7 or later.
+        cl_uint capability = 0;
+        const cl_device_info attribute = 0x4000; // CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV
+        const bool isNvidia = deviceInfo<CL_DEVICE_VENDOR>().find("NVIDIA") == 0 &&
+                              clGetDeviceInfo(context.getDevice()(), attribute, sizeof(capability), &capability,
+                                              nullptr) == CL_SUCCESS;
+        return isNvidia && capability >= 7 ? 32 : 1;
+    }
+
+    const std::string& dialect() const override { return openclKernelFiles().at("openclDialect.cc"); }
+
+    std::unique_ptr<Module> compile(const std::string& source) override {
+        return std::make_unique<OpenCLModule>(context, source);
+    }
+
+    std::unique_ptr<Recording> record(const std::function<void()>& /*enqueue*/) override { return nullptr; }
+    ComputeQueue createQueue(int /*urgency*/) override { return nullptr; }
+
+    std::unique_ptr<Readback> createReadback(size_t bytes) override {
+        return checked([&] { return std::make_unique<OpenCLReadback>(context, bytes); });
+    }
+
+    // OpenMM's queues keep no device times, so this includes the latency of a launch.
+    double time(const std::function<void()>& enqueue) override {
+        return checked([&] {
+            context.getQueue().finish();
+            const auto start = std::chrono::steady_clock::now();
+            enqueue();
+            context.getQueue().finish();
+            return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+        });
+    }
+
+    void clear(ArrayInterface& array) override {
+        checked([&] {
+            context.getQueue().enqueueFillBuffer(context.unwrap(array).getDeviceBuffer(), cl_int(0), 0,
+                                                 array.getSize() * array.getElementSize());
+        });
+    }
+
+    void release(ArrayInterface& /*array*/) noexcept override {} // No OpenCL destructor throws.
+
+    size_t availableMemory(size_t held) override {
+        const size_t total = deviceInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
+        return total - std::min(total, held);
+    }
+
+    size_t largestArray() override { return deviceInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(); }
+
+    std::string synchronize() noexcept override {
+        try {
+            // Some drivers report a fault only to a transfer.
+            cl_int word = 0;
+            context.getQueue().finish();
+            context.getQueue().enqueueReadBuffer(context.getPosq().getDeviceBuffer(), CL_TRUE, 0, sizeof(word), &word);
+            return "";
+        } catch (const cl::Error& error) {
+            return describeError(error);
+        }
+    }
+
+    void abandon(ContextImpl& /*context*/) noexcept override {}
+
+    DeviceReport describe() override {
+        DeviceReport report;
+        report.deviceName = deviceInfo<CL_DEVICE_NAME>();
+        report.driverVersion = deviceInfo<CL_DRIVER_VERSION>();
+        report.compilerVersion = deviceInfo<CL_DEVICE_OPENCL_C_VERSION>();
+        report.totalMemory = static_cast<long long>(deviceInfo<CL_DEVICE_GLOBAL_MEM_SIZE>());
+        return report;
+    }
+
+private:
+    template <cl_device_info Attribute>
+    typename cl::detail::param_traits<cl::detail::cl_device_info, Attribute>::param_type deviceInfo() const {
+        return checked([&] { return context.getDevice().getInfo<Attribute>(); });
+    }
+
+    OpenCLContext& context;
+};
+
+} // namespace
+
+std::unique_ptr<Backend> createOpenCLBackend(ComputeContext& context) {
+    return std::make_unique<OpenCLBackend>(static_cast<OpenCLContext&>(context));
+}
+
+ComputeContext& firstOpenCLContext(ContextImpl& context) {
+    return *static_cast<OpenCLPlatform::PlatformData*>(context.getPlatformData())->contexts[0];
+}
+
+} // namespace OpenMMPolar

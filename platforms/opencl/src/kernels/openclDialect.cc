@@ -1,0 +1,53 @@
+// What the kernels need on OpenCL beyond OpenMM's common dialect.
+
+#define FUNCTION static inline __attribute__((always_inline))
+#define BOUNDED(blocks) __attribute__((reqd_work_group_size(BLOCK_SIZE, 1, 1)))
+
+#define POPCOUNT(bits) popcount(bits)
+
+#define ATOMIC_ADD_INT(address, value) atomic_add(address, value)
+#define ATOMIC_MIN(address, value) atomic_min(address, value)
+#define ATOMIC_MAX(address, value) atomic_max(address, value)
+
+#define FLOAT_BITS(value) as_int(value)
+#define BITS_TO_FLOAT(bits) as_float(bits)
+#define ROUND_TO_INT(value) convert_int_sat_rte(value)
+
+#if WARP_SIZE == 1
+#define SHUFFLE_XOR(value, distance) (value)
+#define SHUFFLE_INT(value, lane) (value)
+#define WARP_VOTES(condition) ((condition) ? 1u : 0u)
+#define WARP_ANY(condition) (condition)
+#else
+// NVIDIA's compiler takes inline PTX.
+FUNCTION int shuffleXorBits(int bits, int distance) {
+    int result;
+    asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(result) : "r"(bits), "r"(distance));
+    return result;
+}
+
+FUNCTION real SHUFFLE_XOR(real value, int distance) {
+#ifdef USE_DOUBLE_PRECISION
+    const int2 bits = as_int2(value);
+    return as_double((int2)(shuffleXorBits(bits.x, distance), shuffleXorBits(bits.y, distance)));
+#else
+    return as_float(shuffleXorBits(as_int(value), distance));
+#endif
+}
+
+FUNCTION int SHUFFLE_INT(int value, int lane) {
+    int result;
+    asm volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(result) : "r"(value), "r"(lane));
+    return result;
+}
+
+FUNCTION unsigned int WARP_VOTES(bool condition) {
+    unsigned int votes;
+    asm volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
+                 : "=r"(votes)
+                 : "r"((int)condition));
+    return votes;
+}
+
+#define WARP_ANY(condition) (WARP_VOTES(condition) != 0)
+#endif
