@@ -23,6 +23,8 @@ function(polar_find_opencl)
     else()
         polar_add_gpu_target(OpenCL
             INCLUDES "${POLAR_OPENCL_INCLUDE_DIR}" LIBRARIES "${POLAR_OPENMM_OPENCL}" "${POLAR_OPENCL_LOADER}")
+        # Not an include directory, which would count as a system one and might come after the real header's.
+        target_compile_options(Polar::OpenCL INTERFACE "-I${CMAKE_CURRENT_FUNCTION_LIST_DIR}/opencl-compatibility")
     endif()
 endfunction()
 
