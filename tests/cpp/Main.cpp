@@ -44,6 +44,12 @@ void loadPlugins() {
     }
 }
 
+/** Under a sanitizer, replaces the check at exit, by which time OpenMM has dropped its platforms and proxies. */
+void checkLeaks() {
+    if (void* check = dlsym(RTLD_DEFAULT, "__lsan_do_leak_check"))
+        reinterpret_cast<void (*)()>(check)();
+}
+
 } // namespace
 
 std::vector<std::string> getTestPlatforms() {
@@ -70,7 +76,9 @@ int main(int argc, char** argv) {
         dataDirectory = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "data";
         loadPlugins();
         testing::InitGoogleTest(&argc, argv);
-        return RUN_ALL_TESTS();
+        const int status = RUN_ALL_TESTS();
+        checkLeaks();
+        return status;
     } catch (const std::exception& error) {
         std::cerr << error.what() << '\n';
         return 1;

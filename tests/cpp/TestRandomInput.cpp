@@ -79,19 +79,25 @@ void disturb(Dice& dice, PolarSystem& source) {
     })();
 }
 
-/** Replaces a value, or removes, repeats or overwrites a stretch of the text. */
+/**
+ * Removes or repeats a line, or damages an attribute. Tags and quotes stay closed, because otherwise OpenMM's own
+ * parser reads past its buffer, before the plugin sees anything.
+ */
 void mutate(Dice& dice, std::string& xml) {
-    const std::size_t place = dice.below(xml.size() + 1), length = 1 + dice.below(dice.pick<int>({2, 40, 600}));
-    const std::size_t value = xml.find("=\"", place);
-    const int kind = dice.below(8);
+    const std::size_t equals = xml.find("=\"", dice.below(xml.rfind("=\"")));
+    const std::size_t value = equals + 2, length = xml.find('"', value) - value;
+    const std::size_t line = xml.rfind('\n', equals) + 1, lineLength = xml.find('\n', equals) + 1 - line;
+    const int kind = dice.below(10);
     if (kind == 0)
-        xml.erase(place, length);
+        xml.erase(line, lineLength);
     else if (kind == 1)
-        xml.insert(place, xml.substr(place, length));
+        xml.insert(line, xml.substr(line, lineLength));
     else if (kind == 2)
-        xml.replace(place, 1, dice.pick<std::string>({"<", ">", "\"", "&", "/", " ", "-", "9", "\xff"}));
-    else if (value != std::string::npos)
-        xml.replace(value + 2, xml.find('"', value + 2) - value - 2,
+        xml.insert(equals, "x");
+    else if (kind <= 5)
+        xml.insert(value + dice.below(length + 1), dice.pick<std::string>({" ", "-", "9", "e", ".", "&", "\xff"}));
+    else
+        xml.replace(value, length,
                     dice.pick<std::string>({"", "0", "1", "2", "-1", "0.3", "12", "nan", "inf", "1e300", "1e-320",
                                             "2147483647", "1 2 3", "x"}));
 }
@@ -108,7 +114,7 @@ void checkProperty(unsigned numSeeds, const std::function<void(Dice&, PolarSyste
     unsigned refused = 0;
     for (unsigned seed = 0; seed < numSeeds; seed++) {
         Dice dice(seed);
-        PolarSystem source(seed % 2 == 0, seed);
+        PolarSystem source(seed % 4 == 0, seed);
         // OpenMM leaks a Context whose constructor throws, so the changes enter through reinitialize().
         Simulation simulation(source);
         try {

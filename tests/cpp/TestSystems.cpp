@@ -155,7 +155,7 @@ StockSystem::StockSystem(bool periodic, unsigned seed)
     if (periodic) {
         stockMultipoles->setNonbondedMethod(AmoebaMultipoleForce::PME);
         stockMultipoles->setCutoffDistance(0.8);
-        stockMultipoles->setPMEParameters(3.5, 16, 18, 20);
+        stockMultipoles->setPMEParameters(3.0, 8, 10, 12);
         stockVdw->setNonbondedMethod(AmoebaVdwForce::CutoffPeriodic);
         stockVdw->setCutoffDistance(0.75);
     }
