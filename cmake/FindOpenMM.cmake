@@ -32,8 +32,13 @@ if(OPENMM_LIBRARY_DIR AND EXISTS "${amoeba_library}" AND EXISTS "${OPENMM_LIBRAR
         INTERFACE_LINK_LIBRARIES OpenMM::OpenMM)
 
     # No header states the version, so ask the library.
-    try_run(version_status version_compiled "${PROJECT_BINARY_DIR}/CMakeFiles/OpenMMVersion"
-        "${CMAKE_CURRENT_LIST_DIR}/PrintOpenMMVersion.cpp"
+    set(version_directory "${PROJECT_BINARY_DIR}/CMakeFiles/OpenMMVersion")
+    file(WRITE "${version_directory}/print.cpp" [[
+        #include "openmm/Platform.h"
+        #include <cstdio>
+        int main() { std::puts(OpenMM::Platform::getOpenMMVersion().c_str()); }
+    ]])
+    try_run(version_status version_compiled "${version_directory}" "${version_directory}/print.cpp"
         LINK_LIBRARIES OpenMM::OpenMM
         COMPILE_OUTPUT_VARIABLE version_log
         RUN_OUTPUT_VARIABLE version_output)
