@@ -2,6 +2,7 @@
 
 import argparse
 import time
+from collections.abc import Mapping
 
 import openmm
 from openmm import app, unit
@@ -28,14 +29,17 @@ def choose_platform(name: str | None) -> tuple[openmm.Platform, dict[str, str]]:
         except openmm.OpenMMException as error:
             print(f"Passing over {platform.getName()}: {error}")
             continue
-        if devices:
-            return platform, {**devices[0], **precision}
+        for device in devices:
+            if platform.getName() != "OpenCL" or is_gpu(device):
+                return platform, {**device, **precision}
+            # OpenMM's minimizer crashes on PoCL, the usual OpenCL for CPUs.
+            print(f"Passing over the OpenCL device {device['DeviceName']}: it is a CPU")
     raise SystemExit(f"No usable platform{f' is named {name}' if name else ''}. Run: python -m openmmpolar check")
 
 
-def is_gpu(properties: dict[str, str]) -> bool:
-    """Tell a GPU from the CPU, which OpenCL may offer as a device too."""
-    device = properties.get("DeviceName", "cpu").lower()
+def is_gpu(properties: Mapping[str, str]) -> bool:
+    """Tell a GPU from a CPU by the name of the device."""
+    device = dict(properties).get("DeviceName", "cpu").lower()
     return "cpu" not in device and not device.startswith("pthread")
 
 
