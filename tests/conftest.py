@@ -17,6 +17,8 @@ MARKERS = {
     "cpu": "also runs on the CPU platform, which shares its kernels with Reference",
     "devices_only": "runs on OpenCL and CUDA only",
     "representative": "runs in single and double precision even on an OpenCL device that is a CPU",
+    "minimizes": "does not run on an OpenCL device that is a CPU, where OpenMM's own minimizer crashes",
+    "gpu_only": "runs on real GPUs only",
     "exhaustive": "does not run on an OpenCL device that is a CPU",
 }
 
@@ -46,8 +48,10 @@ def is_wanted(item):
         return True
     marks = {mark.name for mark in item.iter_markers()}
     if not target.is_device:
-        return "devices_only" not in marks and (target.platform == "Reference" or "cpu" in marks)
+        return not marks & {"devices_only", "gpu_only"} and (target.platform == "Reference" or "cpu" in marks)
     if "mixed_target" in parameters and target.precision != "mixed":
+        return False
+    if target.is_emulated and marks & {"minimizes", "gpu_only"}:
         return False
     if target.is_emulated and os.environ.get("POLAR_TEST_EXHAUSTIVE") != "1":
         return "exhaustive" not in marks and (target.precision == "mixed" or "representative" in marks)

@@ -11,20 +11,25 @@ namespace {
 /** The plugin's kernels in one Context. */
 using KernelGroup = std::vector<PolarKernel*>;
 
-/** The groups of a Context and of the Contexts inside it, at any depth. None is empty. */
+/** A Context and the Contexts inside it, at any depth. */
+std::vector<OpenMM::ContextImpl*> findContexts(OpenMM::Context& outermost) {
+    std::vector<OpenMM::ContextImpl*> contexts = {&getImplOf(outermost)};
+    for (std::size_t i = 0; i < contexts.size(); i++)
+        for (OpenMM::Context* inner : getInnerContexts(*contexts[i]))
+            contexts.push_back(&getImplOf(*inner));
+    return contexts;
+}
+
+/** The groups of those Contexts. None is empty. */
 std::vector<KernelGroup> findKernelGroups(OpenMM::Context& outermost) {
     std::vector<KernelGroup> groups;
-    std::vector<OpenMM::Context*> contexts = {&outermost};
-    for (std::size_t i = 0; i < contexts.size(); i++) {
-        OpenMM::ContextImpl& context = getImplOf(*contexts[i]);
+    for (OpenMM::ContextImpl* context : findContexts(outermost)) {
         KernelGroup group;
-        for (OpenMM::ForceImpl* impl : context.getForceImpls())
+        for (OpenMM::ForceImpl* impl : context->getForceImpls())
             if (auto* ours = dynamic_cast<PolarForceImpl*>(impl); ours != nullptr && ours->findKernel() != nullptr)
                 group.push_back(ours->findKernel());
         if (!group.empty())
             groups.push_back(group);
-        const std::vector<OpenMM::Context*> inner = getInnerContexts(context);
-        contexts.insert(contexts.end(), inner.begin(), inner.end());
     }
     return groups;
 }
@@ -63,9 +68,13 @@ void setKernelProfiling(OpenMM::Context& context, bool enabled) {
 
 bool probeDevice(OpenMM::Context& context) noexcept {
     bool works = true;
-    for (const KernelGroup& group : findKernelGroups(context))
-        for (PolarKernel* kernel : group)
-            works = kernel->probeDevice() && works;
+    for (const KernelGroup& group : findKernelGroups(context)) {
+        if (group.front()->probeDevice())
+            continue;
+        works = false;
+        for (OpenMM::ContextImpl* sharing : findContexts(context))
+            group.front()->abandon(*sharing);
+    }
     return works;
 }
 

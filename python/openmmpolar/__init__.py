@@ -3,7 +3,7 @@
 Call `accelerate(system)` before creating a Simulation. Importing this package loads the kernels for every platform.
 """
 
-from . import _build, _minimization, _plugins, _teardown
+from . import _build, _lost_device, _minimization, _plugins, _teardown
 from ._bindings import (
     BufferedVdwForce,
     PolarizableMultipoleForce,
@@ -45,4 +45,5 @@ pluginLoadFailures: dict[str, str] = _plugins.load_plugins()
 """For each of OpenMM's platforms that the plugin cannot use, the reason and its remedy."""
 
 _teardown.install()
+_lost_device.install()
 _minimization.install()

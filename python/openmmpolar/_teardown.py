@@ -16,6 +16,14 @@ import openmm
 
 from . import _openmmpolar
 
+_context_by_integrator_id: dict[int, weakref.ref[openmm.Context]] = {}
+
+
+def find_context(integrator: openmm.Integrator) -> openmm.Context | None:
+    """The Context that was created with this Integrator, while it lives."""
+    reference = _context_by_integrator_id.get(id(integrator))
+    return None if reference is None else reference()
+
 
 def install() -> None:
     """Hook into openmm.Context and openmm.Integrator. Contexts without the plugin's forces are not affected."""
@@ -27,7 +35,7 @@ def _probe_before_destruction() -> None:
     probe_device = _openmmpolar.probeDevice
     initialize = openmm.Context.__init__
     # A Context normally keeps its Integrator alive. This finds it if the Integrator dies first all the same.
-    context_by_integrator_id: dict[int, weakref.ref[openmm.Context]] = {}
+    context_by_integrator_id = _context_by_integrator_id
     identity, attribute = id, getattr
 
     @functools.wraps(initialize)

@@ -129,7 +129,7 @@ def test_collective_polarization_catastrophe(target):
     """Each pair of the chain is stable, and the equations have a small solution. But it is a saddle point."""
     chain = [site(0.0, 0.004, thole=100.0)] * 8
     case = synthetic.from_sites([*chain, site(0.01)], on_a_line(9, 0.35))
-    run = case.start(target)
+    run = case.start(target, epsilon=target.epsilon / 100)  # these dipoles are only 0.01 D
     assert_fails(run.move(on_a_line(9, 0.22)), "catastrophe")
     assert_recovers(run, case, target.tolerance)
 

@@ -59,6 +59,7 @@ def test_atoms_that_creep_into_range(mixed_target):
 
 
 @pytest.mark.cpu
+@pytest.mark.minimizes
 def test_minimize_a_freshly_solvated_box(mixed_target):
     case = amoeba.fresh_water()
     run = case.start(mixed_target, epsilon=1e-5)
@@ -70,6 +71,7 @@ def test_minimize_a_freshly_solvated_box(mixed_target):
     assert_same(run.evaluate(), stock_result(case, run.positions), 1e-4)
 
 
+@pytest.mark.minimizes
 def test_scatter_minimize_and_start_again(mixed_target):
     case = amoeba.water()
     system, positions = case.accelerated(1e-5), case.positions

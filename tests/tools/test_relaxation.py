@@ -63,6 +63,7 @@ def add_clashes(positions):
 
 @pytest.mark.cpu
 @pytest.mark.parametrize("rigid", [False, pytest.param(True, marks=pytest.mark.exhaustive)], ids=["flexible", "rigid"])
+@pytest.mark.minimizes
 def test_dynamics_runs_after_clashes(mixed_target, rigid):
     system, positions = build(rigid=rigid)
     add_clashes(positions)
@@ -80,6 +81,7 @@ def test_dynamics_runs_after_clashes(mixed_target, rigid):
 
 
 @pytest.mark.exhaustive
+@pytest.mark.minimizes
 def test_a_clash_across_the_current_box(mixed_target):
     system, positions = build(periodic=True)
     positions[3:6] = positions[0:3] + np.array([1.8, 0, 0])
@@ -91,6 +93,7 @@ def test_a_clash_across_the_current_box(mixed_target):
 
 
 @pytest.mark.exhaustive
+@pytest.mark.minimizes
 def test_only_movable_positions_change(mixed_target):
     system, positions = build()
     add_clashes(positions)
@@ -127,6 +130,7 @@ def test_only_movable_positions_change(mixed_target):
 
 
 @pytest.mark.exhaustive
+@pytest.mark.minimizes
 def test_fixed_atoms_that_overlap_are_reported_and_nothing_moves(mixed_target):
     system, positions = build()
     positions[3] = positions[0]

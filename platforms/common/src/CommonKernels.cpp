@@ -35,7 +35,8 @@ public:
 
     void setModel(const Model& newModel) override {
         if (!Engine::isPeriodic(newModel) && device().numAtoms() > MaxParticlesWithoutCutoff)
-            throw OpenMMException("openmm-polar: NoCutoff handles at most " + std::to_string(MaxParticlesWithoutCutoff) +
+            throw OpenMMException("openmm-polar: NoCutoff handles at most " +
+                                  std::to_string(MaxParticlesWithoutCutoff) +
                                   " particles on a GPU, and the System has " + std::to_string(device().numAtoms()) +
                                   ". Use a periodic box with a cutoff.");
         device().guard("taking the parameters", [&] {
@@ -53,6 +54,7 @@ public:
     }
     void setProfiling(bool enabled) override { device().setProfiling(enabled); }
     bool probeDevice() noexcept override { return device().probe(); }
+    void abandon(ContextImpl& context) noexcept override { device().backend().abandon(context); }
 
 protected:
     Device& device() const { return stages->device; }
@@ -164,7 +166,8 @@ void registerCommonKernels(const std::string& platformName, DeviceFinder findDev
         Platform& platform = Platform::getPlatform(i);
         if (platform.getName() != platformName)
             continue;
-        for (const std::string& name : {CalcPolarizableMultipoleForceKernel::Name(), CalcBufferedVdwForceKernel::Name()})
+        for (const std::string& name :
+             {CalcPolarizableMultipoleForceKernel::Name(), CalcBufferedVdwForceKernel::Name()})
             platform.registerKernelFactory(name, new CommonKernelFactory(findDevice, createBackend));
     }
 }

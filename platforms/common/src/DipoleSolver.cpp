@@ -15,7 +15,9 @@ public:
         : device(device), sites(sites), realSpace(realSpace), results(results),
           blocksPerSet(std::min(MaxBlocks / numSets, (device.numAtoms() - 1) / device.layout().block + 1)),
           threads(static_cast<size_t>(numSets) * blocksPerSet * device.layout().block),
-          program(device, "solver.cc", defines), halfway(device, "halfway", Scalar::Real, 4, vectors(numSets, 1)),
+          program(device, "solver.cc", defines),
+          roundedResiduals(device, "roundedResiduals", Scalar::Int, 2, vectors(numSets, 1)),
+          halfway(device, "halfway", Scalar::Int, 2, vectors(numSets, 1)),
           pastDirections(device, "pastDirections", Scalar::Real, 4, vectors(numSets, MaxDirections)),
           pastChanges(device, "pastChanges", Scalar::Real, 4, vectors(numSets, MaxDirections)),
           blockProducts(device, "blockProducts", Scalar::Real, NumProducts, MaxBlocks),
@@ -26,13 +28,14 @@ public:
     }
 
     void enqueueSources(int pass) override {
-        realSpace.enqueueNearField(sites.residuals, PreconditionerWeight, halfway, pass);
+        realSpace.enqueueNearField(roundedResiduals, PreconditionerWeight, halfway, pass);
         realSpace.enqueueNearField(halfway, 1.0, sites.sources, pass);
     }
 
     void enqueueUpdate(int pass) override {
-        const KernelArgs state = program.pack(device.numAtoms(), sites.dipoles, sites.residuals, sites.sources,
-                                              pastDirections, pastChanges, blockProducts, results.status);
+        const KernelArgs state =
+            program.pack(device.numAtoms(), sites.dipoles, sites.residuals, roundedResiduals, sites.sources,
+                         pastDirections, pastChanges, blockProducts, results.status);
         const KernelArgs field = program.pack(sites.realField, sites.reciprocalField, sites.polarities);
         if (pass == 0) {
             program.launch("measureGuess", threads, state, field);
@@ -45,7 +48,7 @@ public:
 
 private:
     /// Each block adds up the dot products of all the others, so their number is bounded.
-    static constexpr int MaxBlocks = 384;
+    static constexpr int MaxBlocks = 512;
     static constexpr int NumProducts = 4 + 2 * MaxDirections;
 
     size_t vectors(size_t numSets, size_t count) const { return count * numSets * device.numAtoms(); }
@@ -58,7 +61,7 @@ private:
     size_t threads;
     double target2 = 0.0; ///< (e nm)^2
     Program program;
-    DeviceArray halfway, pastDirections, pastChanges, blockProducts, inverseNorms;
+    DeviceArray roundedResiduals, halfway, pastDirections, pastChanges, blockProducts, inverseNorms;
 };
 
 /** Direct and Extrapolated polarization (kernels/perturbation.cc). */

@@ -38,27 +38,27 @@ void Wanted::define(Defines& defines) const {
     defines["WANT_FORCES"] = flag(forces);
 }
 
-ThreadLayout::ThreadLayout(int warpSize, int numAtoms) : warp(warpSize), block(warpSize == 1 ? 64 : 256) {
+ThreadLayout::ThreadLayout(int warpSize, int numAtoms) : warp(warpSize), block(warpSize == 1 ? 64 : 128) {
     const auto team = [&](int forSmall, int forLarge) {
         return std::min(warp, numAtoms < SmallSystem ? forSmall : forLarge);
     };
-    search = team(16, 8);
-    field = team(32, 8);
-    near = team(16, 8);
-    force = team(16, 8);
+    search = team(32, 8);
+    field = team(32, 16);
+    near = team(16, 16);
+    force = team(32, 8);
     gather = team(8, 8);
     vdw = team(32, 8);
 }
 
 void ThreadLayout::define(Defines& defines) const {
-    const std::map<std::string, int> values = {
-        {"WARP_SIZE", warp}, {"BLOCK_SIZE", block}, {"SEARCH_TEAM", search}, {"FIELD_TEAM", field},
-        {"NEAR_TEAM", near}, {"FORCE_TEAM", force}, {"GATHER_TEAM", gather}, {"VDW_TEAM", vdw}};
+    const std::map<std::string, int> values = {{"WARP_SIZE", warp},     {"BLOCK_SIZE", block}, {"SEARCH_TEAM", search},
+                                               {"FIELD_TEAM", field},   {"NEAR_TEAM", near},   {"FORCE_TEAM", force},
+                                               {"GATHER_TEAM", gather}, {"VDW_TEAM", vdw}};
     for (const auto& [name, value] : values)
         defines[name] = std::to_string(value);
-    defines["FIELD_BLOCKS"] = "3";
-    defines["MUTUAL_BLOCKS"] = "4";
-    defines["FORCE_BLOCKS"] = "2";
+    defines["FIELD_BLOCKS"] = "6";
+    defines["MUTUAL_BLOCKS"] = "7";
+    defines["FORCE_BLOCKS"] = "4";
 }
 
 MultipoleVariant::MultipoleVariant(const MultipoleModel& model)

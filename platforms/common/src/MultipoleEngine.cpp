@@ -231,7 +231,7 @@ std::vector<double> MultipoleEngine::lengths(DeviceArray& vectors) {
 void MultipoleEngine::checkStability(const Status& status) {
     int particle = status.culprit[Catastrophe];
     if (particle == Unset) {
-        const std::vector<double> sizes = lengths(status.negativeCurvature != 0 ? sites.sources : sites.dipoles);
+        const std::vector<double> sizes = lengths(status.negativeCurvature != 0 ? sites.residuals : sites.dipoles);
         particle = indexOfLargest(sizes);
         if (status.failed == 0 && sizes[particle] <= MaxInducedDipole)
             return;

@@ -31,22 +31,32 @@ std::array<double, 4> polarityOf(const MultipoleSite& site) {
     return {inverseCube, site.thole, site.polarizability, hasMoments ? 1.0 : 0.0};
 }
 
+/**
+ * (f^2, t) with t = (x/a)^(2/3), for the value x of Thole's exponent from which damping changes nothing at the working
+ * precision. A pair is damped while r^2 < f_i^2 f_j^2 max(t_i, t_j).
+ */
+std::array<double, 2> reachOf(const MultipoleSite& site, bool isDouble) {
+    const double undamped = isDouble ? 45.0 : 25.0;
+    return {site.dampingFactor * site.dampingFactor, std::pow(undamped / std::max(site.thole, 1e-20), 2.0 / 3.0)};
+}
+
 } // namespace
 
 MultipoleSites::MultipoleSites(Device& device, SpatialOrder& order, Results& results, const MultipoleVariant& variant,
                                const Defines& defines)
-    : device(device), order(order), results(results), programs(device, "sites.cc", defines),
-      potentialProgram(device, "potential.cc", defines), frames(device, "frames", Scalar::Int, 4, device.numAtoms()),
-      localMoments(real4s(device, "localMoments", 2)),
+    : device(device), order(order), results(results), isPolarizable(variant.polarizable),
+      programs(device, "sites.cc", defines), potentialProgram(device, "potential.cc", defines),
+      frames(device, "frames", Scalar::Int, 4, device.numAtoms()), localMoments(real4s(device, "localMoments", 2)),
       localMomentsYz(device, "localMomentsYz", Scalar::Real, 1, device.numAtoms()),
       particlePolarities(real4s(device, "particlePolarities", 1)),
+      particleReaches(device, "particleReaches", Scalar::Real, 2, device.numAtoms()),
       plan(device, "plan", Scalar::Int, 1, sizeof(DevicePlan) / sizeof(int)),
       pastDipoles(real4s(device, "pastDipoles", variant.mutual ? PredictorSchedule::NumSlots * variant.numSets : 0)),
       pastPositions(real4s(device, "pastPositions", variant.mutual ? PredictorSchedule::NumSlots : 0)),
       momentsYz(device, "momentsYz", Scalar::Real, 1, device.numAtoms()), moments(real4s(device, "moments", 2)),
-      polarities(real4s(device, "polarities", 1)), dipoles(real4s(device, "dipoles", variant.numSets)),
-      residuals(real4s(device, "residuals", variant.numSets)), sources(real4s(device, "sources", variant.numSets)),
-      realField(real4s(device, "realField", variant.numSets)),
+      polarities(real4s(device, "polarities", 1)), reaches(device, "reaches", Scalar::Real, 2, device.numAtoms()),
+      dipoles(real4s(device, "dipoles", variant.numSets)), residuals(real4s(device, "residuals", variant.numSets)),
+      sources(real4s(device, "sources", variant.numSets)), realField(real4s(device, "realField", variant.numSets)),
       reciprocalField(real4s(device, "reciprocalField", variant.numSets)),
       realHessians(real4s(device, "realHessians", variant.extrapolated ? 2 * variant.numSets : 0)),
       reciprocalHessians(real4s(device, "reciprocalHessians", variant.extrapolated ? 2 * variant.numSets : 0)),
@@ -55,7 +65,7 @@ MultipoleSites::MultipoleSites(Device& device, SpatialOrder& order, Results& res
 
 void MultipoleSites::upload(const MultipoleModel& model) {
     std::vector<int> definitions, receivers;
-    std::vector<double> low, high, yz, polarity;
+    std::vector<double> low, high, yz, polarity, reach;
     for (int particle = 0; particle < device.numAtoms(); particle++) {
         const MultipoleSite& site = model.sites[particle];
         const std::array<double, 6>& q = site.quadrupole;
@@ -66,12 +76,15 @@ void MultipoleSites::upload(const MultipoleModel& model) {
         high.insert(high.end(), {q[0], q[1], q[2], q[3]});
         yz.push_back(q[4]);
         polarity.insert(polarity.end(), values.begin(), values.end());
+        for (double value : reachOf(site, device.context().getUseDoublePrecision()))
+            reach.push_back(isPolarizable ? value : 0.0);
     }
     low.insert(low.end(), high.begin(), high.end());
     frames.upload(std::move(definitions));
     localMoments.upload(std::move(low));
     localMomentsYz.upload(std::move(yz));
     particlePolarities.upload(std::move(polarity));
+    particleReaches.upload(std::move(reach));
     results.setReceivers(receivers);
 }
 
@@ -83,8 +96,8 @@ void MultipoleSites::enqueueBeginning(const PredictorSchedule::Plan& newPlan) {
 
 void MultipoleSites::enqueuePreparation() {
     programs[Preparation].launch("prepareSites", device.numAtoms(), order.args(), order.contextSlots, frames,
-                                 localMoments, localMomentsYz, particlePolarities, plan, pastDipoles, pastPositions,
-                                 momentArgs(), polarities, dipoles, results.status);
+                                 localMoments, localMomentsYz, particlePolarities, particleReaches, plan, pastDipoles,
+                                 pastPositions, momentArgs(), polarities, reaches, dipoles, results.status);
 }
 
 void MultipoleSites::enqueueFinish(Wanted wanted) {

@@ -32,12 +32,14 @@ private:
     Device& device;
     SpatialOrder& order;
     Results& results;
+    bool isPolarizable;
     ResultPrograms programs;
     Program potentialProgram;
-    DeviceArray frames, localMoments, localMomentsYz, particlePolarities, plan, pastDipoles, pastPositions, momentsYz;
+    DeviceArray frames, localMoments, localMomentsYz, particlePolarities, particleReaches, plan, pastDipoles,
+        pastPositions, momentsYz;
 
 public:
-    DeviceArray moments, polarities;
+    DeviceArray moments, polarities, reaches;
     /// For each set. `sources` are the dipoles whose field a pass after the first computes.
     DeviceArray dipoles, residuals, sources;
     /// What the two spaces hand on: for each set, fields and (Extrapolated) Hessians; and for each site, a SiteSum.

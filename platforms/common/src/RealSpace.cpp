@@ -71,7 +71,8 @@ KernelArgs RealSpace::listArgs() {
 }
 
 KernelArgs RealSpace::pairArgs() {
-    return listProgram.pack(order.args(), listArgs(), scaledPairs.args(listProgram), scales, sites.polarities, beta);
+    return listProgram.pack(order.args(), listArgs(), scaledPairs.args(listProgram), scales, sites.polarities,
+                            sites.reaches, beta);
 }
 
 Teamwork RealSpace::work(int teamSize) const {

@@ -18,7 +18,7 @@ public:
     void enqueueLists();
     /** Pass 0 is the field of the permanent moments and the dipoles; the others are that of the sources. */
     void enqueueField(int pass);
-    /** result = residuals + weight N source */
+    /** result = residuals + weight N source, with source and result rounded */
     void enqueueNearField(DeviceArray& source, double weight, DeviceArray& result, int pass);
     void enqueueForces(Wanted wanted);
 

@@ -10,11 +10,11 @@ namespace OpenMMPolar {
 
 namespace {
 
-/// A cube as wide as a row holds this many atoms: 0.35 nm in water. Narrower rows waste fewer candidates but more
-/// lanes.
-constexpr double AtomsPerCube = 4.3;
+/// A cube as wide as a row holds this many atoms: 0.48 nm in water. Narrower rows waste fewer candidates, but leave
+/// more of a warp idle.
+constexpr double AtomsPerCube = 11.0;
 /// Cells are this much shorter along a row than across it.
-constexpr double CellsPerWidth = 3.0;
+constexpr double CellsPerWidth = 5.0;
 /// EDGE in kernels/box.cc, where positions are in fixed point.
 constexpr double FixedPointEdge = 1 << 30;
 
@@ -58,7 +58,8 @@ BoxShape SpatialOrder::shape() const {
 }
 
 double SpatialOrder::expectedNeighbors(double distance) const {
-    const double share = periodic ? 4.0 / 3.0 * Pi * std::pow(distance, 3) / volumeOf(currentBox(device.context())) : 1.0;
+    const double share =
+        periodic ? 4.0 / 3.0 * Pi * std::pow(distance, 3) / volumeOf(currentBox(device.context())) : 1.0;
     return device.numAtoms() * std::min(share, 1.0);
 }
 
@@ -116,7 +117,8 @@ void SpatialOrder::uploadUnwrapping() {
 void SpatialOrder::enqueueSort(bool unwraps) {
     OpenMM::ComputeContext& context = device.context();
     const int numAtoms = device.numAtoms();
-    OpenMM::ArrayInterface& correction = context.getUseMixedPrecision() ? context.getPosqCorrection() : context.getPosq();
+    OpenMM::ArrayInterface& correction =
+        context.getUseMixedPrecision() ? context.getPosqCorrection() : context.getPosq();
     program.launch("loadPositions", numAtoms, numAtoms, box.array, context.getPosq(), correction, unwraps ? 1 : 0,
                    unwrapping, context.getAtomIndexArray(), periodic ? unsorted : positions, contextSlots, origin,
                    rowSizes, arrivals);

@@ -1,8 +1,16 @@
 #include "VdwEngine.h"
 #include "openmmpolar/Minimization.h"
+#include <algorithm>
 #include <cmath>
 
 namespace OpenMMPolar {
+
+namespace {
+
+/// nm. A pair with a smaller sigma has no energy to speak of either way, but (r/sigma)^6 would overflow a float.
+constexpr double MinSigma = 5e-5;
+
+} // namespace
 
 VdwEngine::VdwEngine(SharedStages& stages, const Model& model, const Defines& defines)
     : stages(stages), device(stages.device), order(stages.order(model.periodic)), programs(device, "vdw.cc", defines),
@@ -26,7 +34,7 @@ void VdwEngine::upload(const Model& newModel) {
         receivers.insert(receivers.end(), {particle, site.reduction == 1.0 ? -1 : site.parent});
     }
     for (const VdwPairParameters& pair : model->pairParameters)
-        parameters.insert(parameters.end(), {1.0 / pair.sigma, pair.epsilon});
+        parameters.insert(parameters.end(), {1.0 / std::max(pair.sigma, MinSigma), pair.epsilon});
     parentsAndKinds.upload(std::move(indices));
     reductionsAndScales.upload(std::move(factors));
     pairParameters.upload(std::move(parameters));

@@ -78,7 +78,8 @@ public:
     void start(ArrayInterface& array) override {
         checked([&] {
             cl::CommandQueue current = context.getQueue();
-            current.enqueueReadBuffer(context.unwrap(array).getDeviceBuffer(), CL_FALSE, 0, bytes, memory, nullptr, &done);
+            current.enqueueReadBuffer(context.unwrap(array).getDeviceBuffer(), CL_FALSE, 0, bytes, memory, nullptr,
+                                      &done);
             current.flush();
         });
     }
@@ -110,9 +111,9 @@ public:
         // Only NVIDIA's devices have this attribute. The shuffles with a mask need compute capability 7 or later.
         cl_uint capability = 0;
         const cl_device_info attribute = 0x4000; // CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV
-        const bool isNvidia = deviceInfo<CL_DEVICE_VENDOR>().find("NVIDIA") == 0 &&
-                              clGetDeviceInfo(context.getDevice()(), attribute, sizeof(capability), &capability,
-                                              nullptr) == CL_SUCCESS;
+        const bool isNvidia =
+            deviceInfo<CL_DEVICE_VENDOR>().find("NVIDIA") == 0 &&
+            clGetDeviceInfo(context.getDevice()(), attribute, sizeof(capability), &capability, nullptr) == CL_SUCCESS;
         return isNvidia && capability >= 7 ? 32 : 1;
     }
 

@@ -27,6 +27,8 @@ public:
      * Integrator safe to destroy.
      */
     virtual bool probeDevice() noexcept { return true; }
+    /** Once the device is lost: does the same for another Context on it, such as the one around a CustomCVForce. */
+    virtual void abandon(OpenMM::ContextImpl& /*context*/) noexcept {}
 };
 
 /** Computes a PolarizableMultipoleForce on one platform. */

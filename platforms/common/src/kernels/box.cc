@@ -9,6 +9,7 @@
 typedef int coord;
 typedef int4 Position; // w is the particle's index in the System
 #define makePosition make_int4
+#define SHUFFLE_COORD SHUFFLE_INT
 #define EDGE (1 << 30)
 
 FUNCTION coord nearestImage(coord difference) {
@@ -26,6 +27,7 @@ FUNCTION coord fractionToCoord(mixed fraction) {
 typedef real coord;
 typedef real4 Position;
 #define makePosition make_real4
+#define SHUFFLE_COORD SHUFFLE_REAL
 #define EDGE REAL(1)
 
 FUNCTION coord nearestImage(coord difference) {
@@ -89,6 +91,11 @@ FUNCTION real3 separation(Position from, Position to, BOX_ARG) {
 #endif
 }
 
+// The same without looking for the nearest image.
+FUNCTION real3 directSeparation(Position from, Position to, BOX_ARG) {
+    return make_real3((to.x - from.x) * box->unitX, (to.y - from.y) * box->unitY, (to.z - from.z) * box->unitZ);
+}
+
 // The result may lie a little outside the brick.
 FUNCTION Position displaced(Position p, real3 shift, BOX_ARG) {
 #if PERIODIC
@@ -102,6 +109,9 @@ FUNCTION real squaredLength(real3 r) {
     return fma(r.x, r.x, fma(r.y, r.y, r.z * r.z));
 }
 
+// A distance, in nm, beyond every cutoff. Nothing interacts over it, even without a cutoff.
+#define FAR_AWAY REAL(1e18)
+
 FUNCTION real squaredCutoff(real cutoff, BOX_ARG) {
 #if PERIODIC
     cutoff = fmin(cutoff, box->maxCutoff);
@@ -112,4 +122,5 @@ FUNCTION real squaredCutoff(real cutoff, BOX_ARG) {
 }
 
 // The atoms in the plugin's own order; see sort.cc.
-#define ORDER_ARGS int numAtoms, BOX_ARG, GLOBAL const Position *RESTRICT positions, GLOBAL const int *RESTRICT sortedIndex
+#define ORDER_ARGS                                                                                                     \
+    int numAtoms, BOX_ARG, GLOBAL const Position *RESTRICT positions, GLOBAL const int *RESTRICT sortedIndex

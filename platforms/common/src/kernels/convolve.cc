@@ -18,8 +18,9 @@ KERNEL void convolve(int rowLength, MESH_ARG, GLOBAL const real* RESTRICT invers
     if (x >= sizeX)
         return;
     const real2 value = transform[point];
-    const real3 m = transformVector(transposed(toMeshUnits(mesh)),
-                                    make_real3(frequencyOf(x, sizeX), frequencyOf(y, sizeY), frequencyOf(z, mesh->sizeZ)));
+    const real3 m =
+        transformVector(transposed(toMeshUnits(mesh)),
+                        make_real3(frequencyOf(x, sizeX), frequencyOf(y, sizeY), frequencyOf(z, mesh->sizeZ)));
     const real m2 = dot(m, m), width = PI / mesh->beta;
     const real moduli = inverseModuli[x] * inverseModuli[sizeX + y] * inverseModuli[sizeX + sizeY + z];
     const real factor = point == 0 ? 0 : EXP(-width * width * m2) * moduli * mesh->inverseVolume / (PI * m2);

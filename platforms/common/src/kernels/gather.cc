@@ -15,7 +15,8 @@ typedef struct {
     real of[4];
 } Weights;
 
-FUNCTION Weights loadWeights(int index, GLOBAL const real2* RESTRICT lowWeights, GLOBAL const real2* RESTRICT highWeights) {
+FUNCTION Weights loadWeights(int index, GLOBAL const real2* RESTRICT lowWeights,
+                             GLOBAL const real2* RESTRICT highWeights) {
     const real2 low = lowWeights[index], high = highWeights[index];
     const Weights w = {{low.x, low.y, high.x, high.y}};
     return w;
@@ -83,7 +84,8 @@ KERNEL void gatherField(RANGE_ARGS, int numAtoms, MESH_ARG, SPLINE_ARGS, GLOBAL 
         return;
     const Team team = JOIN_TEAM(GATHER_TEAM);
     const Matrix toLab = transposed(toMeshUnits(mesh));
-    const Vectors own = loadVectors(dipoles, team.atom, numAtoms);
+    const Vectors own =
+        pass == 0 ? loadVectors(dipoles, team.atom, numAtoms) : loadSources(dipoles, team.atom, numAtoms);
     const real3 permanent = pass == 0 ? LOAD_MULTIPOLE(team.atom).dipole : zero3();
     Derivatives d[NUM_SETS];
     interpolate(d, EXTRAPOLATED ? 2 : 1, team, mesh, firstPoints, lowWeights, highWeights, grid);
@@ -141,7 +143,7 @@ KERNEL void gatherForces(RANGE_ARGS, int numAtoms, MESH_ARG, SPLINE_ARGS, GLOBAL
     sum.potential.value += mesh->background - beta * (2 / SQRT_PI) * m.charge;
     sum.potential.gradient =
         transformVector(toLab, sum.potential.gradient) - (m.dipole + meanOfSets(induced)) * selfField(mesh);
-    sum.potential.hessian =
-        addScaled(transformTensor(toLab, sum.potential.hessian), REAL(-2.4) * beta * beta * selfField(mesh), m.quadrupole);
+    sum.potential.hessian = addScaled(transformTensor(toLab, sum.potential.hessian),
+                                      REAL(-2.4) * beta * beta * selfField(mesh), m.quadrupole);
     storeSiteSum(sums, team.atom, numAtoms, sum);
 }

@@ -1,6 +1,6 @@
 // The PME mesh. A mesh point has one channel for each dipole set, which the FFT takes as its real and imaginary part.
 #include "failures.cc"
-#include "multipoles.cc"
+#include "rounded.cc"
 
 #define ORDER 5
 
@@ -19,7 +19,8 @@ typedef struct {
 
 // For each atom: its first mesh point, and for each axis ORDER weights. A low weight holds the spline and its first
 // derivative, a high weight the second and third.
-#define SPLINE_ARGS GLOBAL int4 *RESTRICT firstPoints, GLOBAL real2 *RESTRICT lowWeights, GLOBAL real2 *RESTRICT highWeights
+#define SPLINE_ARGS                                                                                                    \
+    GLOBAL int4 *RESTRICT firstPoints, GLOBAL real2 *RESTRICT lowWeights, GLOBAL real2 *RESTRICT highWeights
 #define WEIGHT_INDEX(atom, axis, k) (((atom)*3 + (axis)) * ORDER + (k))
 
 typedef struct {

@@ -31,7 +31,7 @@ typedef struct {
     bool hasMoments;
 } Polarity;
 
-#define MOMENT_ARGS GLOBAL const real4* RESTRICT moments, GLOBAL const real* RESTRICT momentsYz
+#define MOMENT_ARGS GLOBAL const real4 *RESTRICT moments, GLOBAL const real *RESTRICT momentsYz
 #define LOAD_MULTIPOLE(i) loadMultipole(i, numAtoms, moments, momentsYz)
 
 FUNCTION Multipole loadMultipole(int i, int numAtoms, MOMENT_ARGS) {
@@ -107,5 +107,5 @@ FUNCTION void storeSiteSum(GLOBAL real4* RESTRICT array, int i, int numAtoms, Si
 }
 
 // The fields at the sites, as the real-space and the reciprocal-space kernels leave them.
-#define FIELD_ARGS GLOBAL const real4* RESTRICT realField, GLOBAL const real4* RESTRICT reciprocalField
+#define FIELD_ARGS GLOBAL const real4 *RESTRICT realField, GLOBAL const real4 *RESTRICT reciprocalField
 #define TOTAL_FIELD(index) (PERIODIC ? xyz(realField[index]) + xyz(reciprocalField[index]) : xyz(realField[index]))

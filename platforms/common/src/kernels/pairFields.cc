@@ -1,8 +1,8 @@
 // The real-space fields at the polarizable sites.
-#include "coupling.cc"
 #include "failures.cc"
 #include "pairLoop.cc"
 #include "pairTerms.cc"
+#include "rounded.cc"
 
 FUNCTION void storeTeamField(Team team, GLOBAL real4* RESTRICT fields, int numAtoms, Vectors field) {
     FOR_EACH_SET (set)
@@ -19,9 +19,9 @@ FUNCTION bool isUnstablePair(real r2, Radial damped, Polarity a, Polarity b) {
 
 // The first pass: the field of the permanent moments and, under Mutual polarization, of the guessed dipoles too.
 // It also keeps the preconditioner's couplings.
-KERNEL void BOUNDED(FIELD_BLOCKS)
-    computeFirstField(RANGE_ARGS, PAIR_ARGS, MOMENT_ARGS, GLOBAL const real4* RESTRICT dipoles,
-                      GLOBAL real4* RESTRICT fields, GLOBAL int2* RESTRICT couplings, STATUS_ARG) {
+KERNEL void BOUNDED(FIELD_BLOCKS) computeFirstField(RANGE_ARGS, PAIR_ARGS, MOMENT_ARGS,
+                                                    GLOBAL const real4* RESTRICT dipoles, GLOBAL real4* RESTRICT fields,
+                                                    GLOBAL int2* RESTRICT couplings, STATUS_ARG) {
     if (isPassSkipped(status, 0))
         return;
     const Team team = JOIN_TEAM(FIELD_TEAM);
@@ -57,7 +57,7 @@ KERNEL void BOUNDED(FIELD_BLOCKS)
     FOR_EACH_SET (set)
         field.of[set] = addDipoleField(field.of[set], guess.of[set], r, scaledRadial(1, parts.damped, parts.mesh));
     if (team.active)
-        couplings[slot] = packCoupling(r, parts.damped);
+        couplings[slot] = roundCoupling(r, parts.damped.g[1], parts.damped.g[2]);
     if (isUnstablePair(r2, parts.damped, polarity, other))
         reportFailure(status, 0, Catastrophe, particleOf(position));
 #endif
@@ -82,9 +82,9 @@ FUNCTION void addMutualPair(MutualSum* sum, Vectors source, real3 r, Radial radi
 }
 
 // Every later pass: the field T mu of dipoles alone.
-KERNEL void BOUNDED(MUTUAL_BLOCKS)
-    computeMutualField(RANGE_ARGS, PAIR_ARGS, GLOBAL const real4* RESTRICT dipoles, GLOBAL real4* RESTRICT fields,
-                       GLOBAL real4* RESTRICT hessians, STATUS_ARG, int pass) {
+KERNEL void BOUNDED(MUTUAL_BLOCKS) computeMutualField(RANGE_ARGS, PAIR_ARGS, GLOBAL const real4* RESTRICT sources,
+                                                      GLOBAL real4* RESTRICT fields, GLOBAL real4* RESTRICT hessians,
+                                                      STATUS_ARG, int pass) {
     if (isPassSkipped(status, pass))
         return;
     const Team team = JOIN_TEAM(FIELD_TEAM);
@@ -97,13 +97,13 @@ KERNEL void BOUNDED(MUTUAL_BLOCKS)
         sum.hessian[set] = zeroTensor();
 
     BEGIN_FAR_PAIRS
-    addMutualPair(&sum, loadVectors(dipoles, j, numAtoms), r, screenedRadial(r2, RSQRT(r2), beta));
+    addMutualPair(&sum, loadSources(sources, j, numAtoms), r, screenedRadial(r2, RSQRT(r2), beta));
     END_PAIRS
 
     BEGIN_NEAR_PAIRS
     const real inverseR = inverseDistance(r2);
     const Radial lost = dampingRadial(r2, inverseR, polarity, loadPolarity(polarities, j));
-    addMutualPair(&sum, loadVectors(dipoles, j, numAtoms), r,
+    addMutualPair(&sum, loadSources(sources, j, numAtoms), r,
                   radialDifference(screenedRadial(r2, inverseR, beta), lost));
     END_PAIRS
 

@@ -37,8 +37,8 @@ FUNCTION SiteSum addFarPair(SiteSum sum, MergedSite target, MergedSite other, re
     return sum;
 }
 
-FUNCTION SiteSum addNearPair(SiteSum sum, Multipole target, Vectors targetInduced, Multipole other, Vectors otherInduced,
-                             real3 r, NearRadial parts, real4 scale) {
+FUNCTION SiteSum addNearPair(SiteSum sum, Multipole target, Vectors targetInduced, Multipole other,
+                             Vectors otherInduced, real3 r, NearRadial parts, real4 scale) {
     Source source = multipoleSource(other, r, scaledRadial(scale.x, parts.bare, parts.mesh));
 #if POLARIZABLE
     FOR_EACH_SET (set) {
@@ -56,8 +56,9 @@ FUNCTION SiteSum addNearPair(SiteSum sum, Multipole target, Vectors targetInduce
     return sum;
 }
 
-KERNEL void BOUNDED(FORCE_BLOCKS) computePairForces(RANGE_ARGS, PAIR_ARGS, MOMENT_ARGS, GLOBAL const real4* RESTRICT dipoles,
-                                              GLOBAL real4* RESTRICT sums, STATUS_ARG) {
+KERNEL void BOUNDED(FORCE_BLOCKS) computePairForces(RANGE_ARGS, PAIR_ARGS, MOMENT_ARGS,
+                                                    GLOBAL const real4* RESTRICT dipoles, GLOBAL real4* RESTRICT sums,
+                                                    STATUS_ARG) {
     if (isPassSkipped(status, Unset))
         return;
     const Team team = JOIN_TEAM(FORCE_TEAM);

@@ -15,14 +15,15 @@
 // All that a loop over pairs needs. scales has (permanent, direct, polar) for each class of pair; class 0 is unscaled.
 #define PAIR_ARGS                                                                                                      \
     ORDER_ARGS, LIST_ARGS, PARTNER_ARGS, GLOBAL const real4 *RESTRICT scales, GLOBAL const real4 *RESTRICT polarities, \
-        real beta
+        GLOBAL const real2 *RESTRICT reaches, real beta
 
 // A pair this close (nm) may give forces that overflow.
 #define EXTREME_DISTANCE REAL(0.05)
 #define NEAR_RANGE (MUTUAL ? PRECONDITIONER_RANGE : EXTREME_DISTANCE)
 
-FUNCTION bool isNear(real r2, Polarity a, Polarity b) {
-    return r2 < NEAR_RANGE * NEAR_RANGE || (POLARIZABLE && isDamped(r2, a, b));
+// Damping reaches as far as r^2 = f_i^2 f_j^2 max(t_i, t_j), and a site's reach holds (f^2, t); see MultipoleSites.
+FUNCTION bool isNear(real r2, real2 reachA, real2 reachB) {
+    return r2 < fmax(NEAR_RANGE * NEAR_RANGE, reachA.x * reachB.x * fmax(reachA.y, reachB.y));
 }
 
 // The scale of the fixed field that induces this set.
@@ -30,7 +31,7 @@ FUNCTION real fieldScale(real4 scale, int set) {
     return set == 0 ? scale.y : scale.z;
 }
 
-// These loops need team, position and polarity of the atom, and lengths, its entry in listLengths. In the body, j is
+// These loops need the team, the position of its atom, and lengths, its entry in listLengths. In the body, j is
 // the other atom and r the vector to it. The near loop also has slot, the pair's place in nearLists, and entry.
 // clang-format off
 #define BEGIN_NEAR_PAIRS                                                                                               \
@@ -50,13 +51,15 @@ FUNCTION real fieldScale(real4 scale, int set) {
         const real3 r = separation(position, positions[j], box);                                                       \
         const real r2 = squaredLength(r);
 #else
+// The pairs that are not far are sent FAR_AWAY, which is quicker than branching around them.
 #define BEGIN_FAR_PAIRS                                                                                                \
     const Partners partners = PARTNERS_OF(team.atom);                                                                  \
-    for (int j = team.lane; j < lengths.x; j += team.size) {                                                           \
+    const real2 reach = reaches[team.atom];                                                                            \
+    _Pragma("unroll 2") for (int j = team.lane; j < lengths.x; j += team.size) {                                       \
+        const bool isPartner = isSelfOrPartner(partners, j);                                                           \
         const real3 r = separation(position, positions[j], box);                                                       \
-        const real r2 = squaredLength(r);                                                                              \
-        if (isNear(r2, polarity, loadPolarity(polarities, j)) || isSelfOrPartner(partners, j))                         \
-            continue;
+        const real r2 = isPartner | isNear(squaredLength(r), reach, reaches[j]) ? FAR_AWAY * FAR_AWAY                  \
+                                                                                : squaredLength(r);
 #endif
 
 #define END_PAIRS }

@@ -90,7 +90,8 @@ FUNCTION real3 addMultipoleForce(real3 sum, Multipole m, Source s, real3 r) {
     const real3 t = apply(m.quadrupole, r);
     const real rt = dot(r, t);
     raised += rt * s.a[3] + 2 * (s.g3 * contract(m.quadrupole, s.quadrupole) - dot(t, s.v[2]));
-    const real3 twice = t * s.a[2] - apply(m.quadrupole, s.v[1]) - apply(s.quadrupole, m.dipole * s.g2 + t * (2 * s.g3));
+    const real3 twice =
+        t * s.a[2] - apply(m.quadrupole, s.v[1]) - apply(s.quadrupole, m.dipole * s.g2 + t * (2 * s.g3));
     sum = sum + s.v[2] * rt + twice * REAL(2);
 #endif
     return sum - r * raised;

@@ -30,8 +30,13 @@ FUNCTION Partners loadPartners(int particle, PARTNER_ARGS) {
     return partners;
 }
 
+// A quick test, which nearly all pairs fail.
+FUNCTION bool mayBePartner(Partners partners, int other) {
+    return (unsigned int)(other - partners.lowest) <= partners.span;
+}
+
 FUNCTION bool isSelfOrPartner(Partners partners, int other) {
-    if ((unsigned int)(other - partners.lowest) > partners.span)
+    if (!mayBePartner(partners, other))
         return false;
     const int offset = other - partners.particle;
     if (offset >= -32 && offset < 32)

@@ -4,9 +4,9 @@
 #include "teams.cc"
 
 // A team takes one point, and adds the potential of atoms [firstSource, endSource) to its result, in kJ/mol/e.
-KERNEL void computePotential(RANGE_ARGS, int firstSource, int endSource, ORDER_ARGS, GLOBAL const mixed4* RESTRICT origin,
-                             MOMENT_ARGS, GLOBAL const real4* RESTRICT dipoles, GLOBAL const mixed4* RESTRICT points,
-                             GLOBAL mixed* RESTRICT results) {
+KERNEL void computePotential(RANGE_ARGS, int firstSource, int endSource, ORDER_ARGS,
+                             GLOBAL const mixed4* RESTRICT origin, MOMENT_ARGS, GLOBAL const real4* RESTRICT dipoles,
+                             GLOBAL const mixed4* RESTRICT points, GLOBAL mixed* RESTRICT results) {
     const Team team = JOIN_TEAM(WARP_SIZE);
     const mixed4 point = points[team.atom], shift = *origin;
     const Position position = encodePosition(point.x - shift.x, point.y - shift.y, point.z - shift.z, 0, box);

@@ -16,8 +16,9 @@ FUNCTION Vectors predictDipoles(int particle, int numAtoms, HISTORY_ARGS) {
 #pragma unroll
     for (int slot = 0; slot < NUM_SLOTS; slot++) {
         const real weight = plan->weights[slot];
-        const Vectors past =
-            weight != 0 ? loadVectors(pastDipoles + (size_t)slot * NUM_SETS * numAtoms, particle, numAtoms) : zeroVectors();
+        const Vectors past = weight != 0
+                                 ? loadVectors(pastDipoles + (size_t)slot * NUM_SETS * numAtoms, particle, numAtoms)
+                                 : zeroVectors();
         FOR_EACH_SET (set)
             guess.of[set] += past.of[set] * weight;
     }

@@ -79,18 +79,10 @@ FUNCTION Radial meshRadial(real r2, real inverseR, real beta) {
     return d;
 }
 
-// From this value of Thole's x on, damping changes nothing at the working precision.
-#define UNDAMPED_X (sizeof(real) == 4 ? 25 : 45)
-
 // x = min(a_i, a_j) (r/(f_i f_j))^3 is this times r^3. Negative for a pair that is not damped.
 FUNCTION real tholeRate(Polarity a, Polarity b) {
     const real inverseCube = a.inverseCube * b.inverseCube;
     return inverseCube > 0 ? fmin(a.thole, b.thole) * inverseCube : -1;
-}
-
-FUNCTION bool isDamped(real r2, Polarity a, Polarity b) {
-    const real rate = tholeRate(a, b);
-    return rate >= 0 && (rate * r2) * (rate * r2) * r2 < UNDAMPED_X * UNDAMPED_X;
 }
 
 // (1 - lambda_n) C_n, what Thole damping takes away from orders 1 to 4. No damped term has the others.

@@ -15,8 +15,9 @@ KERNEL void beginEvaluation(Plan newPlan, GLOBAL Plan* RESTRICT plan, STATUS_ARG
 // Gathers each site's parameters into sorted order, with its moments in the lab frame, and guesses its dipoles.
 KERNEL void prepareSites(ORDER_ARGS, GLOBAL const int* RESTRICT contextSlots, GLOBAL const int4* RESTRICT frames,
                          GLOBAL const real4* RESTRICT localMoments, GLOBAL const real* RESTRICT localMomentsYz,
-                         GLOBAL const real4* RESTRICT particlePolarities, HISTORY_ARGS, GLOBAL real4* RESTRICT moments,
-                         GLOBAL real* RESTRICT momentsYz, GLOBAL real4* RESTRICT polarities,
+                         GLOBAL const real4* RESTRICT particlePolarities, GLOBAL const real2* RESTRICT particleReaches,
+                         HISTORY_ARGS, GLOBAL real4* RESTRICT moments, GLOBAL real* RESTRICT momentsYz,
+                         GLOBAL real4* RESTRICT polarities, GLOBAL real2* RESTRICT reaches,
                          GLOBAL real4* RESTRICT dipoles, STATUS_ARG) {
     const int i = GLOBAL_ID;
     if (i >= numAtoms)
@@ -40,6 +41,7 @@ KERNEL void prepareSites(ORDER_ARGS, GLOBAL const int* RESTRICT contextSlots, GL
     }
     storeMultipole(i, numAtoms, moments, momentsYz, m);
     polarities[i] = particlePolarities[particle];
+    reaches[i] = particleReaches[particle];
     storeVectors(dipoles, i, numAtoms, guess);
 }
 

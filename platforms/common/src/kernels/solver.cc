@@ -8,11 +8,18 @@
 // Each block works on one set. It leaves its share of every dot product for the next kernel, whose blocks all add
 // those shares in the same order.
 #include "failures.cc"
-#include "multipoles.cc"
+#include "rounded.cc"
 #include "teams.cc"
 
 // The dot products of a pass. From FirstPast on, w.w_j and r.w_j alternate for the earlier directions j.
-enum { ResidualResidual, ChangeChange, ChangeResidual, Curvature, FirstPast, NumProducts = FirstPast + 2 * MAX_DIRECTIONS };
+enum {
+    ResidualResidual,
+    ChangeChange,
+    ChangeResidual,
+    Curvature,
+    FirstPast,
+    NumProducts = FirstPast + 2 * MAX_DIRECTIONS
+};
 // Pass 0 has these two only.
 enum { GuessGuess = ResidualResidual + 1, NumFirstProducts };
 
@@ -21,8 +28,9 @@ enum { GuessGuess = ResidualResidual + 1, NumFirstProducts };
 
 #define SOLVER_ARGS                                                                                                    \
     int numAtoms, GLOBAL real4 *RESTRICT dipoles, GLOBAL real4 *RESTRICT residuals,                                    \
-        GLOBAL const real4 *RESTRICT direction, GLOBAL real4 *RESTRICT pastDirections,                                 \
-        GLOBAL real4 *RESTRICT pastChanges, GLOBAL real *RESTRICT blockProducts, STATUS_ARG
+        GLOBAL int2 *RESTRICT roundedResiduals, GLOBAL const int2 *RESTRICT direction,                                 \
+        GLOBAL real4 *RESTRICT pastDirections, GLOBAL real4 *RESTRICT pastChanges,                                     \
+        GLOBAL real *RESTRICT blockProducts, STATUS_ARG
 
 #define SET_OF_BLOCK ((int)GROUP_ID % NUM_SETS)
 #define BLOCKS_PER_SET ((int)NUM_GROUPS / NUM_SETS)
@@ -94,6 +102,7 @@ KERNEL void measureGuess(SOLVER_ARGS, FIELD_ARGS, GLOBAL const real4* RESTRICT p
         const real3 guess = xyz(dipoles[index]);
         const real3 residual = TOTAL_FIELD(index) * loadPolarity(polarities, i).polarizability - guess;
         residuals[index] = withW(residual, 0);
+        roundedResiduals[ROUNDED_INDEX(i, SET_OF_BLOCK)] = roundFour(withW(residual, 0));
         products[ResidualResidual] += dot(residual, residual);
         products[GuessGuess] += dot(guess, guess);
         inspectDipole(guess, false, status, 0);
@@ -123,7 +132,7 @@ KERNEL void measureDirection(SOLVER_ARGS, FIELD_ARGS, GLOBAL const real4* RESTRI
             break;
         const int index = SET_OF_BLOCK * numAtoms + i;
         const real polarizability = loadPolarity(polarities, i).polarizability;
-        const real3 s = xyz(direction[index]), r = xyz(residuals[index]);
+        const real3 s = xyz(expandFour(direction[ROUNDED_INDEX(i, SET_OF_BLOCK)])), r = xyz(residuals[index]);
         const real3 w = s - TOTAL_FIELD(index) * polarizability;
         products[ResidualResidual] += dot(r, r);
         products[ChangeChange] += dot(w, w);
@@ -197,7 +206,8 @@ KERNEL void mixDirections(SOLVER_ARGS, GLOBAL real* inverseNorms, real target2, 
     LOCAL_ARG const Mixture* mixture = &mixtures[SET_OF_BLOCK];
     FOR_EACH_ATOM_OF_BLOCK (i) {
         const int index = SET_OF_BLOCK * numAtoms + i;
-        real3 s = xyz(direction[index]), w = xyz(pastChanges[PAST(numPast, index)]);
+        real3 s = xyz(expandFour(direction[ROUNDED_INDEX(i, SET_OF_BLOCK)])),
+              w = xyz(pastChanges[PAST(numPast, index)]);
         real3 dipole = xyz(dipoles[index]), r = xyz(residuals[index]);
 #pragma unroll 4
         for (int j = 0; j < numPast; j++) {
@@ -208,10 +218,12 @@ KERNEL void mixDirections(SOLVER_ARGS, GLOBAL real* inverseNorms, real target2, 
             r -= pastW * mixture->step[j];
         }
         dipole += s * mixture->step[numPast];
+        r -= w * mixture->step[numPast];
         pastDirections[PAST(numPast, index)] = withW(s, 0);
         pastChanges[PAST(numPast, index)] = withW(w, 0);
         dipoles[index] = withW(dipole, 0);
-        residuals[index] = withW(r - w * mixture->step[numPast], 0);
+        residuals[index] = withW(r, 0);
+        roundedResiduals[ROUNDED_INDEX(i, SET_OF_BLOCK)] = roundFour(withW(r, 0));
         inspectDipole(dipole, residual2 < target2, status, pass);
     }
 }

@@ -31,10 +31,11 @@ FUNCTION mixed4 contextPosition(int slot, GLOBAL const real4* RESTRICT posq, GLO
 // Reads OpenMM's positions into System order. contextSlots gets where OpenMM holds each particle, or -1 if its
 // position is unusable. Without a box, positions are measured from one of the atoms, the origin.
 KERNEL void loadPositions(int numAtoms, BOX_ARG, GLOBAL const real4* RESTRICT posq,
-                          GLOBAL const real4* RESTRICT correction, int unwraps, GLOBAL const mixed4* RESTRICT unwrapping,
-                          GLOBAL const int* RESTRICT particleInSlot, GLOBAL Position* RESTRICT positions,
-                          GLOBAL int* RESTRICT contextSlots, GLOBAL mixed4* RESTRICT origin,
-                          GLOBAL int* RESTRICT rowSizes, GLOBAL int* RESTRICT arrivals) {
+                          GLOBAL const real4* RESTRICT correction, int unwraps,
+                          GLOBAL const mixed4* RESTRICT unwrapping, GLOBAL const int* RESTRICT particleInSlot,
+                          GLOBAL Position* RESTRICT positions, GLOBAL int* RESTRICT contextSlots,
+                          GLOBAL mixed4* RESTRICT origin, GLOBAL int* RESTRICT rowSizes,
+                          GLOBAL int* RESTRICT arrivals) {
     const int slot = GLOBAL_ID;
     if (slot >= numAtoms)
         return;

@@ -60,8 +60,10 @@ KERNEL void computeSplines(ORDER_ARGS, MESH_ARG, MOMENT_ARGS, SPLINE_ARGS, GLOBA
     const mixed a = (p.x - b * box->shearBx - c * box->shearCx) * perCoord;
     const int size = axis == 0 ? mesh->sizeX : axis == 1 ? mesh->sizeY : mesh->sizeZ;
     const int index = WEIGHT_INDEX(i, axis, 0);
-    ((GLOBAL int*)firstPoints)[4 * i + axis] =
-        storeWeights(axis == 0 ? a : axis == 1 ? b : c, size, lowWeights + index, highWeights + index);
+    ((GLOBAL int*)firstPoints)[4 * i + axis] = storeWeights(axis == 0   ? a
+                                                            : axis == 1 ? b
+                                                                        : c,
+                                                            size, lowWeights + index, highWeights + index);
     if (axis == 0) {
         const Multipole m = LOAD_MULTIPOLE(i);
         meshMoments[i] = withW(transformVector(toMeshUnits(mesh), m.dipole), m.charge);

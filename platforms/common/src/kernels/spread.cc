@@ -126,7 +126,7 @@ KERNEL void spreadMultipoles(RANGE_ARGS, int numAtoms, MESH_ARG, SPLINE_ARGS, GL
                  sums, status);
 }
 
-KERNEL void spreadDipoles(RANGE_ARGS, int numAtoms, MESH_ARG, SPLINE_ARGS, GLOBAL const real4* RESTRICT dipoles,
+KERNEL void spreadDipoles(RANGE_ARGS, int numAtoms, MESH_ARG, SPLINE_ARGS, GLOBAL const real4* RESTRICT sources,
                           GLOBAL Accumulator* RESTRICT sums, STATUS_ARG, int pass) {
     const Column column = columnOfThread(firstAtom);
     if (column.atom >= endAtom || isPassSkipped(status, pass))
@@ -134,7 +134,7 @@ KERNEL void spreadDipoles(RANGE_ARGS, int numAtoms, MESH_ARG, SPLINE_ARGS, GLOBA
     const real scale = fixedPointScale(mesh, status, pass);
     const real2 y = lowWeights[WEIGHT_INDEX(column.atom, 1, column.y)];
     const real2 z = lowWeights[WEIGHT_INDEX(column.atom, 2, column.z)];
-    const Vectors source = loadVectors(dipoles, column.atom, numAtoms);
+    const Vectors source = loadSources(sources, column.atom, numAtoms);
     Channels ofValue, ofSlope;
     FOR_EACH_SET (set) {
         const real3 d = transformVector(toMeshUnits(mesh), source.of[set]);

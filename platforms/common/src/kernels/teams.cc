@@ -43,23 +43,15 @@ FUNCTION Tensor teamSumTensor(int size, Tensor t) {
     return sum;
 }
 
-// The lane within the warp of the team's first thread.
-FUNCTION int teamOrigin(Team team) {
-    return (int)(LOCAL_ID % WARP_SIZE) - team.lane;
+// The largest value among the teams of a warp, each of which has one.
+FUNCTION real warpMax(real value, int teamSize) {
+#pragma unroll
+    for (int distance = WARP_SIZE / 2; distance >= teamSize; distance /= 2)
+        value = fmax(value, SHUFFLE_XOR(value, distance));
+    return value;
 }
 
-FUNCTION int teamBroadcast(Team team, int value, int lane) {
-    return SHUFFLE_INT(value, teamOrigin(team) + lane);
-}
-
-// Appends the entries of the lanes that take part to a row, in the order of the lanes. Returns the new length, which
-// goes on counting beyond the capacity.
-FUNCTION int teamAppend(Team team, GLOBAL int* RESTRICT row, int length, int capacity, bool takesPart, int entry) {
-    const unsigned int members = (0xffffffffu >> (32 - team.size)) << teamOrigin(team);
-    const unsigned int earlier = ((1u << team.lane) - 1) << teamOrigin(team);
-    const unsigned int votes = WARP_VOTES(takesPart);
-    const int place = length + POPCOUNT(votes & earlier);
-    if (takesPart && place < capacity)
-        row[place] = entry;
-    return length + POPCOUNT(votes & members);
+// A bit for each thread of the warp that is in this team.
+FUNCTION unsigned int teamMembers(Team team) {
+    return (0xffffffffu >> (32 - team.size)) << (LOCAL_ID % WARP_SIZE - team.lane);
 }

@@ -25,19 +25,17 @@ KERNEL void beginVdw(real epsilonFactor, real softening, GLOBAL Softcore* RESTRI
 
 // A site lies at parent + reduction (particle - parent). It keeps its atom's place in the order.
 // Its kind is twice its type, plus 1 if it is alchemical.
-KERNEL void placeVdwSites(ORDER_ARGS, GLOBAL const int* RESTRICT contextSlots, GLOBAL const int2* RESTRICT parentsAndKinds,
-                          GLOBAL const real2* RESTRICT reductionsAndScales, GLOBAL Position* RESTRICT sites,
-                          GLOBAL int* RESTRICT kinds, GLOBAL real* RESTRICT scales, STATUS_ARG) {
+KERNEL void placeVdwSites(ORDER_ARGS, GLOBAL const int* RESTRICT contextSlots,
+                          GLOBAL const int2* RESTRICT parentsAndKinds, GLOBAL const real2* RESTRICT reductionsAndScales,
+                          GLOBAL Position* RESTRICT sites, GLOBAL int* RESTRICT kinds, GLOBAL real* RESTRICT scales,
+                          STATUS_ARG) {
     const int i = min((int)GLOBAL_ID, numAtoms - 1);
     const Position position = positions[i];
     const int particle = particleOf(position);
     const int2 indices = parentsAndKinds[particle];
     const real2 factors = reductionsAndScales[particle];
     const real3 shift = separation(position, positions[sortedIndex[indices.x]], box) * (1 - factors.x);
-    real distance = SQRT(dot(shift, shift));
-#pragma unroll
-    for (int lanes = WARP_SIZE / 2; lanes > 0; lanes /= 2)
-        distance = fmax(distance, SHUFFLE_XOR(distance, lanes));
+    const real distance = warpMax(SQRT(dot(shift, shift)), 1);
     if (GLOBAL_ID >= numAtoms)
         return;
     if (LOCAL_ID % WARP_SIZE == 0) // Positive floats are ordered like their bits.
@@ -53,7 +51,7 @@ typedef struct {
     Partners exclusions;
     Softcore softcore;
     bool alchemical;
-    real cutoff, cutoff2;
+    real cutoff;                    // without a box, a distance at which the energy has vanished but nothing overflows
     GLOBAL const real2* parameters; // (1/sigma, epsilon) with each type
     GLOBAL const int* kinds;
     GLOBAL const real* scales;
@@ -62,24 +60,45 @@ typedef struct {
     int coincidentWith;
 } Visitor;
 
-FUNCTION void visit(Visitor* v, Team team, bool present, int j, Position site, real3 r) {
-    const real r2 = squaredLength(r);
-    const int kind = v->kinds[j];
-    if (!present || r2 > v->cutoff2 || isSelfOrPartner(v->exclusions, particleOf(site)))
-        return;
-    const real2 parameters = v->parameters[kind >> 1];
-    real epsilon = SCALED ? parameters.y * v->scales[j] : parameters.y, softening = 0;
-    if (SOFTCORE && (ANNIHILATE ? v->alchemical || (kind & 1) : v->alchemical != (kind & 1))) {
+typedef struct __attribute__((aligned(8))) {
+    int particle;
+    unsigned int type;
+#if SOFTCORE
+    bool alchemical;
+#endif
+} Neighbor;
+
+FUNCTION Neighbor describeNeighbor(const Visitor* v, int j, Position site) {
+    Neighbor neighbor;
+    neighbor.particle = particleOf(site);
+    neighbor.type = v->kinds[j] >> 1;
+#if SOFTCORE
+    neighbor.alchemical = v->kinds[j] & 1;
+#endif
+    return neighbor;
+}
+
+// Without branches, but for the rare pairs that are excluded or coincide. The taper makes the cutoff.
+FUNCTION void visit(Visitor* v, Team team, int j, Neighbor neighbor, real3 r) {
+    const real2 parameters = v->parameters[neighbor.type];
+    real r2 = squaredLength(r), epsilon = SCALED ? parameters.y * v->scales[j] : parameters.y, softening = 0;
+#if SOFTCORE
+    if (ANNIHILATE ? v->alchemical || neighbor.alchemical : v->alchemical != neighbor.alchemical) {
         epsilon *= v->softcore.epsilonFactor;
         softening = LENNARD_JONES ? 0 : v->softcore.softening;
     }
-    if (r2 < MIN_SEPARATION * MIN_SEPARATION) {
-        if (epsilon == 0)
-            return;
-        if (softening == 0)
-            v->coincidentWith = particleOf(site);
+#endif
+    const bool coincident = r2 < MIN_SEPARATION * MIN_SEPARATION;
+    if (coincident | mayBePartner(v->exclusions, neighbor.particle)) {
+        if (epsilon == 0 || isSelfOrPartner(v->exclusions, neighbor.particle)) {
+            epsilon = 0;
+            r2 = 1;
+        } else if (coincident && softening == 0) {
+            v->coincidentWith = neighbor.particle;
+        }
+        r2 = fmax(r2, REAL(1e-24));
     }
-    const real inverseR = RSQRT(fmax(r2, REAL(1e-24))), distance = r2 * inverseR;
+    const real inverseR = RSQRT(r2), distance = fmin(r2 * inverseR, v->cutoff);
     VdwTerm term = vdwTerm(distance, parameters.x, epsilon, softening);
     if (PERIODIC)
         term = tapered(term, distance, v->cutoff);
@@ -96,6 +115,7 @@ KERNEL void computeVdw(RANGE_ARGS, int numAtoms, BOX_ARG, GLOBAL const Position*
                        int numTypes, GLOBAL const real2* RESTRICT pairParameters, real cutoff,
                        GLOBAL const Softcore* RESTRICT softcore, GLOBAL real* RESTRICT energies,
                        GLOBAL real4* RESTRICT shares, GLOBAL int* RESTRICT coincidentWith, STATUS_ARG) {
+    SEARCH_BUFFERS;
     if (isPassSkipped(status, 0))
         return;
     const Team team = JOIN_TEAM(VDW_TEAM);
@@ -103,8 +123,7 @@ KERNEL void computeVdw(RANGE_ARGS, int numAtoms, BOX_ARG, GLOBAL const Position*
     Visitor v = {PARTNERS_OF(particle),
                  *softcore,
                  (kind & 1) != 0,
-                 cutoff,
-                 squaredCutoff(cutoff, box),
+                 PERIODIC ? cutoff : REAL(100),
                  pairParameters + (size_t)(kind >> 1) * numTypes,
                  kinds,
                  scales,
@@ -112,7 +131,8 @@ KERNEL void computeVdw(RANGE_ARGS, int numAtoms, BOX_ARG, GLOBAL const Position*
                  zero3(),
                  -1};
     // The cells hold atoms, and a site may lie outside its atom's cell.
-    searchAround(&v, team, cutoff + BITS_TO_FLOAT(status->siteShiftBits), numAtoms, sites, cellStarts, box);
+    searchAround(&v, team, cutoff + BITS_TO_FLOAT(status->siteShiftBits), numAtoms, sites, cellStarts, box,
+                 searchBuffers);
 
     const real2 factors = reductionsAndScales[particle];
     const bool feels = factors.y != 0;

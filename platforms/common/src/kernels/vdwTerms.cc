@@ -8,8 +8,10 @@ typedef struct {
 #if LENNARD_JONES
 // U = 4 epsilon (rho^-12 - rho^-6), with rho = r/sigma
 FUNCTION VdwTerm vdwTerm(real r, real inverseSigma, real epsilon, real softening) {
-    const real inverseRho = RECIP((r * inverseSigma)), square = inverseRho * inverseRho, sixth = square * square * square;
-    const VdwTerm term = {4 * epsilon * sixth * (sixth - 1), epsilon * sixth * (24 - 48 * sixth) * inverseRho * inverseSigma};
+    const real inverseRho = RECIP((r * inverseSigma)), square = inverseRho * inverseRho,
+               sixth = square * square * square;
+    const VdwTerm term = {4 * epsilon * sixth * (sixth - 1),
+                          epsilon * sixth * (24 - 48 * sixth) * inverseRho * inverseSigma};
     return term;
 }
 #else
@@ -23,7 +25,8 @@ FUNCTION VdwTerm vdwTerm(real r, real inverseSigma, real epsilon, real softening
     const real inner = RECIP((rho6 * rho + (SOFTCORE ? softening + REAL(0.12) : REAL(0.12))));
     const real strength = epsilon * REAL(1.60578147647843) * outer, repulsion = REAL(1.12) * inner;
     const VdwTerm term = {strength * (repulsion - 2),
-                          -7 * inverseSigma * strength * ((repulsion - 2) * buffered6 * outer + repulsion * rho6 * inner)};
+                          -7 * inverseSigma * strength *
+                              ((repulsion - 2) * buffered6 * outer + repulsion * rho6 * inner)};
     return term;
 }
 #endif
@@ -31,7 +34,8 @@ FUNCTION VdwTerm vdwTerm(real r, real inverseSigma, real epsilon, real softening
 // Multiplies by S = 1 - 10 t^3 + 15 t^4 - 6 t^5, where t goes from 0 at the start of the taper to 1 at the cutoff.
 FUNCTION VdwTerm tapered(VdwTerm term, real r, real cutoff) {
     const real inverseWidth = 1 / ((1 - TAPER_START) * cutoff);
-    const real t = fmax(REAL(0), (r - TAPER_START * cutoff) * inverseWidth), both = t - t * t;
+    // Counted back from the cutoff, so that S is exactly 0 there.
+    const real t = SATURATE(1 + (r - cutoff) * inverseWidth), both = t - t * t;
     const real taper = 1 + t * t * t * (-10 + t * (15 - 6 * t));
     const VdwTerm result = {term.energy * taper, term.slope * taper - term.energy * both * both * (30 * inverseWidth)};
     return result;

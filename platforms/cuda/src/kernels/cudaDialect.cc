@@ -7,9 +7,12 @@
 #define WHOLE_WARP 0xffffffffu
 #define SHUFFLE_XOR(value, distance) __shfl_xor_sync(WHOLE_WARP, value, distance)
 #define SHUFFLE_INT(value, lane) __shfl_sync(WHOLE_WARP, value, lane)
+#define SHUFFLE_REAL SHUFFLE_INT
 #define WARP_VOTES(condition) __ballot_sync(WHOLE_WARP, condition)
 #define WARP_ANY(condition) __any_sync(WHOLE_WARP, condition)
+#define WARP_BARRIER __syncwarp()
 #define POPCOUNT(bits) __popc(bits)
+#define LEADING_ZEROS(bits) __clz(bits)
 
 #define ATOMIC_ADD_INT(address, value) atomicAdd(address, value)
 #define ATOMIC_MIN(address, value) atomicMin(address, value)
@@ -18,6 +21,10 @@
 #define FLOAT_BITS(value) __float_as_int(value)
 #define BITS_TO_FLOAT(bits) __int_as_float(bits)
 #define ROUND_TO_INT(value) __float2int_rn(value)
+
+FUNCTION real SATURATE(real value) {
+    return sizeof(real) == 4 ? __saturatef(value) : fmin(fmax(value, (real)0), (real)1);
+}
 
 FUNCTION real3 operator+(real3 a, real3 b) {
     return make_real3(a.x + b.x, a.y + b.y, a.z + b.z);

@@ -4,6 +4,8 @@
 #define BOUNDED(blocks) __attribute__((reqd_work_group_size(BLOCK_SIZE, 1, 1)))
 
 #define POPCOUNT(bits) popcount(bits)
+#define LEADING_ZEROS(bits) clz(bits)
+#define SATURATE(value) clamp(value, (real)0, (real)1)
 
 #define ATOMIC_ADD_INT(address, value) atomic_add(address, value)
 #define ATOMIC_MIN(address, value) atomic_min(address, value)
@@ -16,30 +18,28 @@
 #if WARP_SIZE == 1
 #define SHUFFLE_XOR(value, distance) (value)
 #define SHUFFLE_INT(value, lane) (value)
+#define SHUFFLE_REAL(value, lane) (value)
 #define WARP_VOTES(condition) ((condition) ? 1u : 0u)
 #define WARP_ANY(condition) (condition)
+#define WARP_BARRIER
 #else
 // NVIDIA's compiler takes inline PTX.
-FUNCTION int shuffleXorBits(int bits, int distance) {
-    int result;
-    asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(result) : "r"(bits), "r"(distance));
-    return result;
-}
-
-FUNCTION real SHUFFLE_XOR(real value, int distance) {
-#ifdef USE_DOUBLE_PRECISION
-    const int2 bits = as_int2(value);
-    return as_double((int2)(shuffleXorBits(bits.x, distance), shuffleXorBits(bits.y, distance)));
-#else
-    return as_float(shuffleXorBits(as_int(value), distance));
-#endif
-}
-
 FUNCTION int SHUFFLE_INT(int value, int lane) {
     int result;
     asm volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(result) : "r"(value), "r"(lane));
     return result;
 }
+
+FUNCTION real SHUFFLE_REAL(real value, int lane) {
+#ifdef USE_DOUBLE_PRECISION
+    const int2 bits = as_int2(value);
+    return as_double((int2)(SHUFFLE_INT(bits.x, lane), SHUFFLE_INT(bits.y, lane)));
+#else
+    return as_float(SHUFFLE_INT(as_int(value), lane));
+#endif
+}
+
+#define SHUFFLE_XOR(value, distance) SHUFFLE_REAL(value, (LOCAL_ID % WARP_SIZE) ^ (distance))
 
 FUNCTION unsigned int WARP_VOTES(bool condition) {
     unsigned int votes;
@@ -50,4 +50,5 @@ FUNCTION unsigned int WARP_VOTES(bool condition) {
 }
 
 #define WARP_ANY(condition) (WARP_VOTES(condition) != 0)
+#define WARP_BARRIER asm volatile("bar.warp.sync 0xffffffff;" ::: "memory")
 #endif

@@ -1,0 +1,13 @@
+# What the Python tests in this directory need built. They find it through POLAR_BUILD_DIR.
+
+add_executable(WriteKernelSources WriteKernelSources.cpp)
+polar_embed_kernels(WriteKernelSources cudaKernelFiles "${PROJECT_SOURCE_DIR}/platforms/cuda/src/kernels/cudaDialect.cc")
+target_link_libraries(WriteKernelSources PRIVATE OpenMMPolarCommon)
+
+foreach(platform OpenCL CUDA)
+    if(TARGET Polar::${platform})
+        add_library(FaultInjector${platform} MODULE FaultInjector.cpp)
+        target_link_libraries(FaultInjector${platform} PRIVATE OpenMMPolar Polar::${platform})
+        target_compile_definitions(FaultInjector${platform} PRIVATE INJECT_ON_${platform} INJECTED_PLATFORM="${platform}")
+    endif()
+endforeach()

@@ -1,0 +1,68 @@
+// Writes CUDA programs as the plugin assembles them, so that they can be compiled where there is no GPU.
+//
+//     WriteKernelSources DIRECTORY     gives DIRECTORY/VARIANT.PROGRAM.cu
+#include "KernelVariant.h"
+#include <fstream>
+#include <iostream>
+
+namespace OpenMMPolar {
+const std::map<std::string, std::string>& cudaKernelFiles();
+}
+
+using namespace OpenMMPolar;
+
+namespace {
+
+struct Variant {
+    std::string name;
+    int numAtoms;
+    BoxShape shape;
+    PolarizableMultipoleForce::PolarizationType polarization;
+    bool setsDiffer;
+    Wanted wanted;
+};
+
+Defines definesOf(const Variant& variant) {
+    MultipoleModel multipoles;
+    multipoles.sites.resize(1);
+    multipoles.sites[0].quadrupole = {1.0, 0.0, 0.0, -1.0, 0.0, 0.0};
+    multipoles.sites[0].polarizability = 1.0;
+    multipoles.scaledPairs = {{0, 1, 0.0, variant.setsDiffer ? 1.0 : 0.0, 0.0}};
+    multipoles.polarization = variant.polarization;
+
+    Defines defines = constantDefines();
+    defines.merge(MultipoleVariant(multipoles).defines());
+    defines.merge(vdwDefines(VdwModel()));
+    defines.merge(boxDefines(variant.shape));
+    ThreadLayout(32, variant.numAtoms).define(defines);
+    variant.wanted.define(defines);
+    return defines;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    if (argc != 2) {
+        std::cerr << "usage: WriteKernelSources DIRECTORY\n";
+        return 2;
+    }
+    using Force = PolarizableMultipoleForce;
+    const std::vector<Variant> variants = {
+        {"protein", 25000, BoxShape::Rectangular, Force::Mutual, true, {false, true}},
+        {"water", 2500, BoxShape::Triclinic, Force::Mutual, false, {true, true}},
+        {"vacuum", 2500, BoxShape::None, Force::Extrapolated, true, {true, true}}};
+    for (const Variant& variant : variants) {
+        for (const auto& [file, text] : commonKernelFiles()) {
+            if (text.find("KERNEL void") == std::string::npos)
+                continue;
+            std::ofstream output(std::string(argv[1]) + "/" + variant.name + "." + file.substr(0, file.find('.')) +
+                                 ".cu");
+            output << assembleProgram(file, cudaKernelFiles().at("cudaDialect.cc"), definesOf(variant));
+            if (!output) {
+                std::cerr << "cannot write to " << argv[1] << '\n';
+                return 1;
+            }
+        }
+    }
+    return 0;
+}
