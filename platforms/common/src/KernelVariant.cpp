@@ -48,14 +48,18 @@ ThreadLayout::ThreadLayout(int warpSize, int numAtoms) : warp(warpSize), block(w
     force = team(32, 8);
     gather = team(8, 8);
     vdw = team(32, 8);
+    spreadAtoms = numAtoms < SmallSystem ? 1 : 8;
 }
 
 void ThreadLayout::define(Defines& defines) const {
-    const std::map<std::string, int> values = {{"WARP_SIZE", warp},     {"BLOCK_SIZE", block}, {"SEARCH_TEAM", search},
-                                               {"FIELD_TEAM", field},   {"NEAR_TEAM", near},   {"FORCE_TEAM", force},
-                                               {"GATHER_TEAM", gather}, {"VDW_TEAM", vdw}};
+    const std::map<std::string, int> values = {
+        {"WARP_SIZE", warp},     {"BLOCK_SIZE", block}, {"SEARCH_TEAM", search},
+        {"FIELD_TEAM", field},   {"NEAR_TEAM", near},   {"FORCE_TEAM", force},
+        {"GATHER_TEAM", gather}, {"VDW_TEAM", vdw},     {"SPREAD_ATOMS", spreadAtoms}};
     for (const auto& [name, value] : values)
         defines[name] = std::to_string(value);
+    // The blocks that should fit on a multiprocessor at once; see BOUNDED.
+    defines["SEARCH_BLOCKS"] = "7";
     defines["FIELD_BLOCKS"] = "6";
     defines["MUTUAL_BLOCKS"] = "7";
     defines["FORCE_BLOCKS"] = "4";

@@ -34,6 +34,7 @@ struct ThreadLayout {
 
     int warp, block;
     int search, field, near, force, gather, vdw; ///< threads for each atom, by kernel
+    int spreadAtoms;                             ///< atoms for each thread that spreads
 };
 
 /** What a multipole model needs of the kernels. What it does not need costs nothing. */

@@ -1,5 +1,6 @@
 #include "Program.h"
 #include <algorithm>
+#include <cmath>
 
 namespace OpenMMPolar {
 
@@ -57,7 +58,10 @@ void Program::launchPacked(const std::string& kernel, size_t threads, const Kern
 
 int Program::itemsPerLaunch(const Teamwork& work) const {
     const double budget = device.bytesOf(Scalar::Real) == sizeof(double) ? MaxLaunchCost / 2 : MaxLaunchCost;
-    return static_cast<int>(std::max(1.0, std::min<double>(work.numItems, budget / std::max(work.cost, 1.0))));
+    const double items = std::min(static_cast<double>(work.numItems), budget / std::max(work.cost, 1.0));
+    // In whole warps, so that the atoms that search together, and with them the order of sums, are always the same.
+    const int warp = device.layout().warp;
+    return warp * static_cast<int>(std::ceil(items / warp));
 }
 
 void Program::launchInParts(const std::string& kernel, const Teamwork& work, KernelArgs args) {
@@ -66,7 +70,7 @@ void Program::launchInParts(const std::string& kernel, const Teamwork& work, Ker
         const int count = std::min(part, work.numItems - first);
         args[0] = KernelArg::ofValue(first);
         args[1] = KernelArg::ofValue(first + count);
-        launchPacked(kernel, static_cast<size_t>(count) * work.teamSize, args);
+        launchPacked(kernel, static_cast<size_t>((count - 1) / work.itemsPerTeam + 1) * work.teamSize, args);
     }
 }
 

@@ -8,8 +8,9 @@ namespace OpenMMPolar {
 /** Work that is the same for each of a number of items, usually atoms. */
 struct Teamwork {
     int numItems;
-    int teamSize; ///< threads for each item
+    int teamSize; ///< threads that share an item
     double cost;  ///< of one item, in units of a pair's forces
+    int itemsPerTeam = 1;
 };
 
 /** The kernels of one source file, compiled when the first is launched. */

@@ -103,7 +103,7 @@ void ReciprocalSpace::enqueueSplines() {
 }
 
 void ReciprocalSpace::enqueuePotential(int pass) {
-    const Teamwork columns = {device.numAtoms(), PmeOrder * PmeOrder, CostPerAtom};
+    const Teamwork columns = {device.numAtoms(), PmeOrder * PmeOrder, CostPerAtom, device.layout().spreadAtoms};
     if (pass == 0 || pass == Unset)
         spreadProgram.launchTeams("spreadMultipoles", columns, splineArgs(), meshMoments, sites.dipoles, sums,
                                   results.status, pass);

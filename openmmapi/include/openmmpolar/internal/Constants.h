@@ -11,7 +11,7 @@ constexpr double ResidualDebyePerENm = 48.033324;
 constexpr int PmeOrder = 5;
 
 /// Pairs within this distance (nm) enter the preconditioner z = r + N r + PreconditionerWeight N^2 r.
-constexpr double PreconditionerRange = 0.45;
+constexpr double PreconditionerRange = 0.4;
 /// Above 1/4, this keeps the preconditioner's polynomial positive for every eigenvalue of N.
 constexpr double PreconditionerWeight = 0.45;
 

@@ -9,7 +9,6 @@
 typedef int coord;
 typedef int4 Position; // w is the particle's index in the System
 #define makePosition make_int4
-#define SHUFFLE_COORD SHUFFLE_INT
 #define EDGE (1 << 30)
 
 FUNCTION coord nearestImage(coord difference) {
@@ -27,7 +26,6 @@ FUNCTION coord fractionToCoord(mixed fraction) {
 typedef real coord;
 typedef real4 Position;
 #define makePosition make_real4
-#define SHUFFLE_COORD SHUFFLE_REAL
 #define EDGE REAL(1)
 
 FUNCTION coord nearestImage(coord difference) {

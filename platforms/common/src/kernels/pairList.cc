@@ -74,8 +74,8 @@ FUNCTION void visit(Visitor* v, Team team, int j, Neighbor neighbor, real3 r) {
 
 #include "search.cc"
 
-KERNEL void buildPairLists(RANGE_ARGS, PAIR_ARGS, GLOBAL const int* RESTRICT cellStarts, real cutoff,
-                           GLOBAL int* RESTRICT coincidentWith, STATUS_ARG) {
+KERNEL void BOUNDED(SEARCH_BLOCKS) buildPairLists(RANGE_ARGS, PAIR_ARGS, GLOBAL const int* RESTRICT cellStarts,
+                                                  real cutoff, GLOBAL int* RESTRICT coincidentWith, STATUS_ARG) {
     SEARCH_BUFFERS;
     const Team team = JOIN_TEAM(SEARCH_TEAM);
     const Position position = positions[team.atom];

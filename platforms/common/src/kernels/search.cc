@@ -20,9 +20,33 @@ typedef struct __attribute__((aligned(16))) {
 #define BATCH_SIZE WARP_SIZE
 #define BUFFER_SIZE (BATCH_SIZE + WARP_SIZE)
 
+// Consecutive atoms in one copy of the brick, and the centre of the bounding box as that copy sees it.
+typedef struct {
+    int begin, end;
+    coord x, y, z;
+} Run;
+
+// The cells [first, end) of one row that the search may reach. They are counted on through the copies of the brick.
+typedef struct {
+    int first, end;
+    int row, imageB, imageC;
+} Reach;
+
+// The rows of cells around the bounding box.
+typedef struct {
+    coord x, y, z;                   // the centre of the box
+    real centreX, centreY, centreZ;  // the same in cells
+    real cellX, cellY, cellZ, spanY; // the size of a cell in nm, and the range along y in cells
+    int firstZ, rowsPerLayer, numRows;
+} Region;
+
+// What a warp keeps in local memory. The last three are rarely needed, and would otherwise take up registers.
 typedef struct {
     Candidate candidates[BUFFER_SIZE];
     Neighbor neighbors[BUFFER_SIZE];
+    Run runs[WARP_SIZE];
+    Reach reaches[WARP_SIZE];
+    Region region;
 } SearchBuffer;
 
 // A kernel that searches declares this.
@@ -33,7 +57,6 @@ typedef struct {
 
 #if PERIODIC
 typedef struct {
-    Position centre;
     real3 halfSize; // nm
     real3 ownPlace; // of this team's atom, in nm from the centre
     real radius2;
@@ -46,13 +69,15 @@ FUNCTION real3 warpMax3(real3 v, int teamSize) {
     return make_real3(warpMax(v.x, teamSize), warpMax(v.y, teamSize), warpMax(v.z, teamSize));
 }
 
-FUNCTION void boundWarp(Search* search, Team team, GLOBAL const Position* RESTRICT positions, BOX_ARG) {
+// Returns the centre.
+FUNCTION Position boundWarp(Search* search, Team team, GLOBAL const Position* RESTRICT positions, BOX_ARG) {
     const Position first = positions[SHUFFLE_INT(team.atom, 0)];
     const real3 place = separation(first, positions[team.atom], box);
     const real3 high = warpMax3(place, team.size), low = -warpMax3(-place, team.size);
-    search->centre = displaced(first, (high + low) * REAL(0.5), box);
+    const Position centre = displaced(first, (high + low) * REAL(0.5), box);
     search->halfSize = (high - low) * REAL(0.5);
-    search->ownPlace = place - directSeparation(first, search->centre, box);
+    search->ownPlace = place - directSeparation(first, centre, box);
+    return centre;
 }
 
 FUNCTION void push(Search* search, bool takesPart, real3 place, int j, Neighbor neighbor) {
@@ -88,28 +113,25 @@ FUNCTION void visitBatch(Search* search, Visitor* visitor, Team team) {
         search->buffer->candidates[lane] = search->buffer->candidates[BATCH_SIZE + lane];
         search->buffer->neighbors[lane] = search->buffer->neighbors[BATCH_SIZE + lane];
     }
+    WARP_BARRIER;
 }
-
-// Consecutive atoms in one copy of the brick, and the centre as that copy sees it.
-typedef struct {
-    int begin, end;
-    Position centre;
-} Run;
 
 // Buffers those atoms of each lane's run that are within range of the bounding box.
 FUNCTION void collectRuns(Search* search, Visitor* visitor, Team team, Run own,
                           GLOBAL const Position* RESTRICT positions, BOX_ARG) {
     const int lane = LOCAL_ID % WARP_SIZE;
-    for (unsigned int waiting = WARP_VOTES(own.begin < own.end); waiting != 0;) {
-        const int finder = 31 - LEADING_ZEROS(waiting);
-        waiting ^= 1u << finder;
-        const int end = SHUFFLE_INT(own.end, finder);
-        const Position centre = makePosition(SHUFFLE_COORD(own.centre.x, finder), SHUFFLE_COORD(own.centre.y, finder),
-                                             SHUFFLE_COORD(own.centre.z, finder), 0);
-        for (int next = SHUFFLE_INT(own.begin, finder); next < end; next += WARP_SIZE) {
+    const unsigned int votes = WARP_VOTES(own.begin < own.end);
+    WARP_BARRIER;
+    if (own.begin < own.end)
+        search->buffer->runs[POPCOUNT(votes & search->earlierLanes)] = own;
+    WARP_BARRIER;
+    for (int k = POPCOUNT(votes) - 1; k >= 0; k--) {
+        const Run run = search->buffer->runs[k];
+        const int end = run.end;
+        for (int next = run.begin; next < end; next += WARP_SIZE) {
             const int j = min(next + lane, end - 1);
             const Position position = positions[j];
-            const real3 r = directSeparation(centre, position, box);
+            const real3 r = directSeparation(makePosition(run.x, run.y, run.z, 0), position, box);
             const real3 gap =
                 make_real3(fmax(fabs(r.x) - search->halfSize.x, REAL(0)), fmax(fabs(r.y) - search->halfSize.y, REAL(0)),
                            fmax(fabs(r.z) - search->halfSize.z, REAL(0)));
@@ -130,44 +152,62 @@ FUNCTION int floorDivide(int index, int divisor) {
     return floorToInt((index + REAL(0.5)) * (1 / (real)divisor));
 }
 
-// The cells [first, end) of one row that the search may reach. They are counted on through the copies of the brick.
-typedef struct {
-    int first, end;
-    int row, imageB, imageC;
-} Reach;
+FUNCTION Region findRegion(Position centre, real3 halfSize, real radius, BOX_ARG) {
+    const real3 cells = make_real3(box->cellsX, box->cellsY, box->cellsZ) * (1 / (real)EDGE);
+    Region region = {centre.x, centre.y, centre.z, centre.x * cells.x, centre.y * cells.y, centre.z * cells.z};
+    region.cellX = box->unitX / cells.x;
+    region.cellY = box->unitY / cells.y;
+    region.cellZ = box->unitZ / cells.z;
+    region.spanY = (radius + halfSize.y) / region.cellY;
+    const real spanZ = (radius + halfSize.z) / region.cellZ;
+    region.firstZ = floorToInt(region.centreZ - spanZ);
+    region.rowsPerLayer = (int)(2 * region.spanY) + 2;
+    region.numRows = (floorToInt(region.centreZ + spanZ) + 1 - region.firstZ) * region.rowsPerLayer;
+    return region;
+}
 
-// For row y of layer z, which are counted on likewise. The centre is in cells, as that layer sees it.
-FUNCTION Reach findReach(const Search* search, int y, int z, real3 centre, real3 cellSize, BOX_ARG) {
+// The distance in nm along one axis from the bounding box to a slab of cells.
+FUNCTION real gapToCell(real centre, int cell, real cellSize, real halfSize) {
+    return fmax(REAL(0), (fabs(centre - cell - REAL(0.5)) - REAL(0.5)) * cellSize - halfSize);
+}
+
+// For one of the region's rows.
+FUNCTION Reach findReach(const Search* search, int index, BOX_ARG) {
+    const Region region = search->buffer->region;
+    const int layer = floorDivide(index, region.rowsPerLayer), z = region.firstZ + layer;
     Reach reach;
-    reach.imageB = floorDivide(y, box->cellsY);
     reach.imageC = floorDivide(z, box->cellsZ);
+    const real centreY = region.centreY - (TRICLINIC ? reach.imageC * (box->shearCy * (box->cellsY / (real)EDGE)) : 0);
+    const int y = floorToInt(centreY - region.spanY) + index - layer * region.rowsPerLayer;
+    reach.imageB = floorDivide(y, box->cellsY);
     reach.row = (z - reach.imageC * box->cellsZ) * box->cellsY + y - reach.imageB * box->cellsY;
-#if TRICLINIC
-    centre.x -= (reach.imageB * (real)box->shearBx + reach.imageC * (real)box->shearCx) * (box->cellsX / (real)EDGE);
-#endif
-    const real gapY = fmax(REAL(0), (fabs(centre.y - y - REAL(0.5)) - REAL(0.5)) * cellSize.y - search->halfSize.y);
-    const real gapZ = fmax(REAL(0), (fabs(centre.z - z - REAL(0.5)) - REAL(0.5)) * cellSize.z - search->halfSize.z);
+    const real shearX = reach.imageB * (real)box->shearBx + reach.imageC * (real)box->shearCx;
+    const real centreX = region.centreX - (TRICLINIC ? shearX * (box->cellsX / (real)EDGE) : 0);
+
+    const real gapY = gapToCell(centreY, y, region.cellY, search->halfSize.y);
+    const real gapZ = gapToCell(region.centreZ, z, region.cellZ, search->halfSize.z);
     const real along2 = search->radius2 - gapY * gapY - gapZ * gapZ;
-    const real along = (SQRT(fmax(REAL(0), along2)) + search->halfSize.x) / cellSize.x;
-    reach.first = floorToInt(centre.x - along);
-    reach.end = along2 < 0 ? reach.first : floorToInt(centre.x + along) + 1;
+    const real along = (SQRT(fmax(REAL(0), along2)) + search->halfSize.x) / region.cellX;
+    reach.first = floorToInt(centreX - along);
+    reach.end = along2 < 0 || index >= region.numRows ? reach.first : floorToInt(centreX + along) + 1;
     return reach;
 }
 
 // Takes the part of a reach that lies in one copy of the brick.
-FUNCTION Run takeRun(Reach* reach, Position centre, GLOBAL const int* RESTRICT cellStarts, BOX_ARG) {
-    Run run = {0, 0, centre};
+FUNCTION Run takeRun(LOCAL_ARG Reach* reach, LOCAL_ARG const Region* region, GLOBAL const int* RESTRICT cellStarts,
+                     BOX_ARG) {
+    Run run = {0, 0, 0, 0, 0};
     if (reach->first < reach->end) {
         const int imageA = floorDivide(reach->first, box->cellsX), origin = imageA * box->cellsX;
         const int stop = min(reach->end, origin + box->cellsX), rowStart = reach->row * (box->cellsX + 1);
         run.begin = cellStarts[rowStart + reach->first - origin];
         run.end = cellStarts[rowStart + stop - origin];
-        run.centre.x -= imageA * EDGE;
-        run.centre.y -= reach->imageB * EDGE;
-        run.centre.z -= reach->imageC * EDGE;
+        run.x = region->x - imageA * EDGE;
+        run.y = region->y - reach->imageB * EDGE;
+        run.z = region->z - reach->imageC * EDGE;
 #if TRICLINIC
-        run.centre.x -= reach->imageB * box->shearBx + reach->imageC * box->shearCx;
-        run.centre.y -= reach->imageC * box->shearCy;
+        run.x -= reach->imageB * box->shearBx + reach->imageC * box->shearCx;
+        run.y -= reach->imageC * box->shearCy;
 #endif
         reach->first = stop;
     }
@@ -175,35 +215,25 @@ FUNCTION Run takeRun(Reach* reach, Position centre, GLOBAL const int* RESTRICT c
 }
 
 FUNCTION void searchAround(SEARCH_ARGS) {
+    const int lane = LOCAL_ID % WARP_SIZE;
     radius += box->slack;
     Search search;
     search.radius2 = radius * radius;
     search.buffer = buffers + LOCAL_ID / WARP_SIZE;
     search.buffered = 0;
-    search.earlierLanes = (1u << LOCAL_ID % WARP_SIZE) - 1;
-    boundWarp(&search, team, positions, box);
-
-    const real3 cellsPerCoord = make_real3(box->cellsX, box->cellsY, box->cellsZ) * (1 / (real)EDGE);
-    const real3 cellSize =
-        make_real3(box->unitX / cellsPerCoord.x, box->unitY / cellsPerCoord.y, box->unitZ / cellsPerCoord.z);
-    const real3 centre = make_real3(search.centre.x * cellsPerCoord.x, search.centre.y * cellsPerCoord.y,
-                                    search.centre.z * cellsPerCoord.z);
-    const real spanY = (radius + search.halfSize.y) / cellSize.y, spanZ = (radius + search.halfSize.z) / cellSize.z;
-    const int firstZ = floorToInt(centre.z - spanZ), rowsPerLayer = (int)(2 * spanY) + 2;
-    const int numRows = (floorToInt(centre.z + spanZ) + 1 - firstZ) * rowsPerLayer;
+    search.earlierLanes = (1u << lane) - 1;
+    const Position centre = boundWarp(&search, team, positions, box);
+    LOCAL_ARG Region* region = &search.buffer->region;
+    if (lane == 0)
+        *region = findRegion(centre, search.halfSize, radius, box);
+    WARP_BARRIER;
 
     // Each lane takes a row.
-    for (int done = 0; done < numRows; done += WARP_SIZE) {
-        const int task = done + LOCAL_ID % WARP_SIZE, layer = floorDivide(task, rowsPerLayer), z = firstZ + layer;
-        real3 seen = centre;
-        if (TRICLINIC)
-            seen.y -= floorDivide(z, box->cellsZ) * (box->shearCy * cellsPerCoord.y);
-        Reach reach =
-            findReach(&search, floorToInt(seen.y - spanY) + task - layer * rowsPerLayer, z, seen, cellSize, box);
-        if (task >= numRows)
-            reach.end = reach.first;
-        while (WARP_ANY(reach.first < reach.end))
-            collectRuns(&search, visitor, team, takeRun(&reach, search.centre, cellStarts, box), positions, box);
+    for (int done = 0; done < region->numRows; done += WARP_SIZE) {
+        LOCAL_ARG Reach* reach = &search.buffer->reaches[lane];
+        *reach = findReach(&search, done + lane, box);
+        while (WARP_ANY(reach->first < reach->end))
+            collectRuns(&search, visitor, team, takeRun(reach, region, cellStarts, box), positions, box);
     }
     const int remaining = search.buffered;
     push(&search, true, make_real3(FAR_AWAY, 0, 0), team.atom,

@@ -64,11 +64,18 @@ typedef struct {
     int atom, y, z; // y and z count from the atom's first point
 } Column;
 
-FUNCTION Column columnOfThread(int firstAtom) {
+// A thread takes the same column of SPREAD_ATOMS atoms in turn. The atomics limit the speed, not the number of threads,
+// and fewer threads leave room for the real-space kernel that runs beside them.
+FUNCTION Column firstColumn(int firstAtom) {
     const unsigned int thread = GLOBAL_ID, within = thread % (ORDER * ORDER);
-    const Column column = {firstAtom + (int)(thread / (ORDER * ORDER)), (int)(within / ORDER), (int)(within % ORDER)};
+    const Column column = {firstAtom + (int)(thread / (ORDER * ORDER)) * SPREAD_ATOMS, (int)(within / ORDER),
+                           (int)(within % ORDER)};
     return column;
 }
+
+#define FOR_EACH_COLUMN(column)                                                                                        \
+    for (Column column = firstColumn(firstAtom);                                                                       \
+         column.atom < min(endAtom, firstColumn(firstAtom).atom + SPREAD_ATOMS); column.atom++)
 
 // The density along a column is a combination of the x spline and its first two derivatives.
 FUNCTION void spreadColumn(Column column, Channels ofValue, Channels ofSlope, real ofCurvature, bool curved, MESH_ARG,
@@ -101,47 +108,49 @@ FUNCTION void spreadColumn(Column column, Channels ofValue, Channels ofSlope, re
 KERNEL void spreadMultipoles(RANGE_ARGS, int numAtoms, MESH_ARG, SPLINE_ARGS, GLOBAL const real4* RESTRICT meshMoments,
                              GLOBAL const real4* RESTRICT dipoles, GLOBAL Accumulator* RESTRICT sums, STATUS_ARG,
                              int pass) {
-    const Column column = columnOfThread(firstAtom);
-    if (column.atom >= endAtom || isPassSkipped(status, pass))
+    if (isPassSkipped(status, pass))
         return;
-    const int indexY = WEIGHT_INDEX(column.atom, 1, column.y), indexZ = WEIGHT_INDEX(column.atom, 2, column.z);
     const real scale = fixedPointScale(mesh, status, pass);
-    const real2 y = lowWeights[indexY], z = lowWeights[indexZ];
-    const real4 low = meshMoments[column.atom];
-    real value = low.w * y.x * z.x, slope = 0, curvature = 0;
+    FOR_EACH_COLUMN (column) {
+        const int indexY = WEIGHT_INDEX(column.atom, 1, column.y), indexZ = WEIGHT_INDEX(column.atom, 2, column.z);
+        const real2 y = lowWeights[indexY], z = lowWeights[indexZ];
+        const real4 low = meshMoments[column.atom];
+        real value = low.w * y.x * z.x, slope = 0, curvature = 0;
 #if QUADRUPOLES
-    const Tensor q = loadTensor(meshMoments + numAtoms, column.atom);
-    value += q.yy * highWeights[indexY].x * z.x + q.zz * y.x * highWeights[indexZ].x + 2 * q.yz * y.y * z.y;
-    slope = 2 * (q.xy * y.y * z.x + q.xz * y.x * z.y);
-    curvature = q.xx * y.x * z.x;
+        const Tensor q = loadTensor(meshMoments + numAtoms, column.atom);
+        value += q.yy * highWeights[indexY].x * z.x + q.zz * y.x * highWeights[indexZ].x + 2 * q.yz * y.y * z.y;
+        slope = 2 * (q.xy * y.y * z.x + q.xz * y.x * z.y);
+        curvature = q.xx * y.x * z.x;
 #endif
-    const Vectors induced = channelDipoles(dipoles, column.atom, numAtoms);
-    Channels ofValue, ofSlope;
-    FOR_EACH_SET (set) {
-        const real3 d = xyz(low) + transformVector(toMeshUnits(mesh), induced.of[set]);
-        ofValue.of[set] = scale * (value + d.y * y.y * z.x + d.z * y.x * z.y);
-        ofSlope.of[set] = scale * (slope + d.x * y.x * z.x);
+        const Vectors induced = channelDipoles(dipoles, column.atom, numAtoms);
+        Channels ofValue, ofSlope;
+        FOR_EACH_SET (set) {
+            const real3 d = xyz(low) + transformVector(toMeshUnits(mesh), induced.of[set]);
+            ofValue.of[set] = scale * (value + d.y * y.y * z.x + d.z * y.x * z.y);
+            ofSlope.of[set] = scale * (slope + d.x * y.x * z.x);
+        }
+        spreadColumn(column, ofValue, ofSlope, scale * curvature, QUADRUPOLES, mesh, firstPoints, lowWeights,
+                     highWeights, sums, status);
     }
-    spreadColumn(column, ofValue, ofSlope, scale * curvature, QUADRUPOLES, mesh, firstPoints, lowWeights, highWeights,
-                 sums, status);
 }
 
 KERNEL void spreadDipoles(RANGE_ARGS, int numAtoms, MESH_ARG, SPLINE_ARGS, GLOBAL const real4* RESTRICT sources,
                           GLOBAL Accumulator* RESTRICT sums, STATUS_ARG, int pass) {
-    const Column column = columnOfThread(firstAtom);
-    if (column.atom >= endAtom || isPassSkipped(status, pass))
+    if (isPassSkipped(status, pass))
         return;
     const real scale = fixedPointScale(mesh, status, pass);
-    const real2 y = lowWeights[WEIGHT_INDEX(column.atom, 1, column.y)];
-    const real2 z = lowWeights[WEIGHT_INDEX(column.atom, 2, column.z)];
-    const Vectors source = loadSources(sources, column.atom, numAtoms);
-    Channels ofValue, ofSlope;
-    FOR_EACH_SET (set) {
-        const real3 d = transformVector(toMeshUnits(mesh), source.of[set]);
-        ofValue.of[set] = scale * (d.y * y.y * z.x + d.z * y.x * z.y);
-        ofSlope.of[set] = scale * d.x * y.x * z.x;
+    FOR_EACH_COLUMN (column) {
+        const real2 y = lowWeights[WEIGHT_INDEX(column.atom, 1, column.y)];
+        const real2 z = lowWeights[WEIGHT_INDEX(column.atom, 2, column.z)];
+        const Vectors source = loadSources(sources, column.atom, numAtoms);
+        Channels ofValue, ofSlope;
+        FOR_EACH_SET (set) {
+            const real3 d = transformVector(toMeshUnits(mesh), source.of[set]);
+            ofValue.of[set] = scale * (d.y * y.y * z.x + d.z * y.x * z.y);
+            ofSlope.of[set] = scale * d.x * y.x * z.x;
+        }
+        spreadColumn(column, ofValue, ofSlope, 0, false, mesh, firstPoints, lowWeights, highWeights, sums, status);
     }
-    spreadColumn(column, ofValue, ofSlope, 0, false, mesh, firstPoints, lowWeights, highWeights, sums, status);
 }
 
 // Turns the sums into floating point for the FFT, and clears them for the next pass.

@@ -109,12 +109,14 @@ FUNCTION void visit(Visitor* v, Team team, int j, Neighbor neighbor, real3 r) {
 #include "search.cc"
 
 // Gives each site's energy, and the shares of its force for its particle and its parent.
-KERNEL void computeVdw(RANGE_ARGS, int numAtoms, BOX_ARG, GLOBAL const Position* RESTRICT sites,
-                       GLOBAL const int* RESTRICT cellStarts, PARTNER_ARGS, GLOBAL const int* RESTRICT kinds,
-                       GLOBAL const real* RESTRICT scales, GLOBAL const real2* RESTRICT reductionsAndScales,
-                       int numTypes, GLOBAL const real2* RESTRICT pairParameters, real cutoff,
-                       GLOBAL const Softcore* RESTRICT softcore, GLOBAL real* RESTRICT energies,
-                       GLOBAL real4* RESTRICT shares, GLOBAL int* RESTRICT coincidentWith, STATUS_ARG) {
+KERNEL void BOUNDED(SEARCH_BLOCKS) computeVdw(RANGE_ARGS, int numAtoms, BOX_ARG, GLOBAL const Position* RESTRICT sites,
+                                              GLOBAL const int* RESTRICT cellStarts, PARTNER_ARGS,
+                                              GLOBAL const int* RESTRICT kinds, GLOBAL const real* RESTRICT scales,
+                                              GLOBAL const real2* RESTRICT reductionsAndScales, int numTypes,
+                                              GLOBAL const real2* RESTRICT pairParameters, real cutoff,
+                                              GLOBAL const Softcore* RESTRICT softcore, GLOBAL real* RESTRICT energies,
+                                              GLOBAL real4* RESTRICT shares, GLOBAL int* RESTRICT coincidentWith,
+                                              STATUS_ARG) {
     SEARCH_BUFFERS;
     if (isPassSkipped(status, 0))
         return;

@@ -7,12 +7,10 @@
 #define WHOLE_WARP 0xffffffffu
 #define SHUFFLE_XOR(value, distance) __shfl_xor_sync(WHOLE_WARP, value, distance)
 #define SHUFFLE_INT(value, lane) __shfl_sync(WHOLE_WARP, value, lane)
-#define SHUFFLE_REAL SHUFFLE_INT
 #define WARP_VOTES(condition) __ballot_sync(WHOLE_WARP, condition)
 #define WARP_ANY(condition) __any_sync(WHOLE_WARP, condition)
 #define WARP_BARRIER __syncwarp()
 #define POPCOUNT(bits) __popc(bits)
-#define LEADING_ZEROS(bits) __clz(bits)
 
 #define ATOMIC_ADD_INT(address, value) atomicAdd(address, value)
 #define ATOMIC_MIN(address, value) atomicMin(address, value)

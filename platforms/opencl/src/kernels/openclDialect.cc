@@ -4,7 +4,6 @@
 #define BOUNDED(blocks) __attribute__((reqd_work_group_size(BLOCK_SIZE, 1, 1)))
 
 #define POPCOUNT(bits) popcount(bits)
-#define LEADING_ZEROS(bits) clz(bits)
 #define SATURATE(value) clamp(value, (real)0, (real)1)
 
 #define ATOMIC_ADD_INT(address, value) atomic_add(address, value)
@@ -18,7 +17,6 @@
 #if WARP_SIZE == 1
 #define SHUFFLE_XOR(value, distance) (value)
 #define SHUFFLE_INT(value, lane) (value)
-#define SHUFFLE_REAL(value, lane) (value)
 #define WARP_VOTES(condition) ((condition) ? 1u : 0u)
 #define WARP_ANY(condition) (condition)
 #define WARP_BARRIER
@@ -30,7 +28,8 @@ FUNCTION int SHUFFLE_INT(int value, int lane) {
     return result;
 }
 
-FUNCTION real SHUFFLE_REAL(real value, int lane) {
+FUNCTION real SHUFFLE_XOR(real value, int distance) {
+    const int lane = (LOCAL_ID % WARP_SIZE) ^ distance;
 #ifdef USE_DOUBLE_PRECISION
     const int2 bits = as_int2(value);
     return as_double((int2)(SHUFFLE_INT(bits.x, lane), SHUFFLE_INT(bits.y, lane)));
@@ -38,8 +37,6 @@ FUNCTION real SHUFFLE_REAL(real value, int lane) {
     return as_float(SHUFFLE_INT(as_int(value), lane));
 #endif
 }
-
-#define SHUFFLE_XOR(value, distance) SHUFFLE_REAL(value, (LOCAL_ID % WARP_SIZE) ^ (distance))
 
 FUNCTION unsigned int WARP_VOTES(bool condition) {
     unsigned int votes;
