@@ -2,6 +2,7 @@
 
 import copy
 import ctypes
+import functools
 import gc
 import os
 import sys
@@ -93,7 +94,7 @@ def garbage_cycle(platform):
     run = start(platform)
     run.itself = run
     inject(run.context)
-    report(lambda: run.integrator.step(5))
+    report(functools.partial(run.integrator.step, 5))
     del run
     gc.collect()
 
