@@ -5,6 +5,7 @@
 #include "openmmpolar/BufferedVdwForce.h"
 #include "openmmpolar/DeviceReport.h"
 #include "openmmpolar/Diagnostics.h"
+#include "openmmpolar/EnergyComponents.h"
 #include "openmmpolar/Minimization.h"
 #include "openmmpolar/PolarizableMultipoleForce.h"
 #include "openmmpolar/SolverStatistics.h"

@@ -3,6 +3,8 @@
 
 #include "openmm/Context.h"
 #include "openmm/Force.h"
+#include "openmm/Vec3.h"
+#include <array>
 #include <memory>
 #include <string>
 #include <vector>
@@ -165,9 +167,23 @@ public:
     /** Sets alpha in the softcore term alpha (1 - lambda)^2 of Buffered147. The default is 0.7. */
     void setSoftcoreAlpha(double alpha);
 
+    /** Makes State.getEnergyParameterDerivatives() hold the derivative of the energy by name, which is Lambda(). */
+    void addEnergyParameterDerivative(const std::string& name);
+    /** Gets the number of derivatives that were asked for: 0 or 1. */
+    int getNumEnergyParameterDerivatives() const;
+    /** Gets the name of the parameter of a derivative. */
+    const std::string& getEnergyParameterDerivativeName(int index) const;
+
     /**
-     * Applies all parameters, exclusions and settings to a Context. A new number of particles or nonbonded method
-     * needs Context.reinitialize() instead, and throws. If this throws, the Context keeps its old parameters.
+     * Gets the virial, in kJ/mol: element [a][b] is -dU/d(eps_ab) for the strain r_a -> r_a + eps_ab r_b of the box
+     * and every particle. It includes the dispersion correction.
+     */
+    std::array<OpenMM::Vec3, 3> getVirial(OpenMM::Context& context);
+
+    /**
+     * Applies all parameters, exclusions and settings to a Context. A new number of particles, nonbonded method or
+     * derivative needs Context.reinitialize() instead, and throws. If this throws, the Context keeps its old
+     * parameters.
      */
     void updateParametersInContext(OpenMM::Context& context);
 
@@ -203,6 +219,7 @@ private:
     double cutoffDistance = 1e10;
     bool useDispersionCorrection = true;
     bool useTypes = false;
+    bool wantsLambdaDerivative = false;
     int softcorePower = 5;
     double softcoreAlpha = 0.7;
     std::string sigmaRule = "CUBIC-MEAN";

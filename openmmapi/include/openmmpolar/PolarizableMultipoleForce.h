@@ -4,9 +4,11 @@
 #include "openmm/Context.h"
 #include "openmm/Force.h"
 #include "openmm/Vec3.h"
+#include "openmmpolar/EnergyComponents.h"
 #include "openmmpolar/SolverStatistics.h"
 #include <array>
 #include <memory>
+#include <string>
 #include <vector>
 
 namespace OpenMMPolar {
@@ -76,6 +78,20 @@ public:
         PolarizationCovalent14 = 7,
         /** The number of relations. */
         CovalentEnd = 8
+    };
+
+    /** The sets of four factors that scale the interactions of related particles. Other pairs have the factor 1. */
+    enum ScaleFactorType : int {
+        /** The energy of the permanent moments, by Covalent12 to Covalent15. The default is (0, 0, 0.4, 0.8). */
+        PermanentScale = 0,
+        /** The field in the polarization energy, by Covalent12 to Covalent15. The default is (0, 0, 1, 1). */
+        PolarScale = 1,
+        /** Replaces PolarScale within one polarization group. The default is (0, 0, 0.5, 1). */
+        PolarIntraScale = 2,
+        /** The field that induces the dipoles, by PolarizationCovalent11 to 14. The default is (0, 1, 1, 1). */
+        DirectScale = 3,
+        /** The field of the induced dipoles, by PolarizationCovalent11 to 14. The default is (1, 1, 1, 1). */
+        MutualScale = 4
     };
 
     /** Creates a force without particles: NoCutoff, with Mutual polarization. */
@@ -167,6 +183,78 @@ public:
     /** Gets all of a particle's lists, in the order of CovalentType. */
     void getCovalentMaps(int index, std::vector<std::vector<int>>& covalentLists) const;
 
+    /** Gets one set of four scale factors, from the nearest relation to the furthest. */
+    void getScaleFactors(ScaleFactorType type, std::vector<double>& factors) const;
+    /** Sets one set of four scale factors, from the nearest relation to the furthest. None may be negative. */
+    void setScaleFactors(ScaleFactorType type, const std::vector<double>& factors);
+
+    /** Gets the atom type by which addTholePair() refers to a particle, or -1 if it has none. */
+    int getTholeType(int index) const;
+    /** Gives a particle an atom type for addTholePair(): any number from 0 up, or -1 (the default) for none. */
+    void setTholeType(int index, int type);
+    /** Gets the number of pairs of atom types that have their own Thole parameter. */
+    int getNumTholePairs() const;
+    /**
+     * Gives two atom types a Thole parameter in place of the smaller of the particles' own, like Tinker's POLPAIR.
+     * Of two entries for one pair, the later counts. Returns the index of the entry.
+     */
+    int addTholePair(int type1, int type2, double thole);
+    /** Gets a Thole pair's parameters, in the order of addTholePair(). */
+    void getTholePairParameters(int index, int& type1, int& type2, double& thole) const;
+    /** Sets a Thole pair's parameters, in the order of addTholePair(). */
+    void setTholePairParameters(int index, int type1, int type2, double thole);
+
+    /** Gets the number of global parameters. */
+    int getNumGlobalParameters() const;
+    /** Adds a Context parameter that scalings and the external field may name. Returns its index. */
+    int addGlobalParameter(const std::string& name, double defaultValue);
+    /** Gets a global parameter's name. */
+    const std::string& getGlobalParameterName(int index) const;
+    /** Sets a global parameter's name. */
+    void setGlobalParameterName(int index, const std::string& name);
+    /** Gets the value that a global parameter has in a new Context. */
+    double getGlobalParameterDefaultValue(int index) const;
+    /** Sets the value that a global parameter has in a new Context. */
+    void setGlobalParameterDefaultValue(int index, double defaultValue);
+
+    /** Gets the number of derivatives that were asked for. */
+    int getNumEnergyParameterDerivatives() const;
+    /**
+     * Makes State.getEnergyParameterDerivatives() hold the derivative of the energy by a global parameter, which must
+     * have been added. Asking twice changes nothing.
+     */
+    void addEnergyParameterDerivative(const std::string& name);
+    /** Gets the name of the parameter of a derivative. */
+    const std::string& getEnergyParameterDerivativeName(int index) const;
+
+    /** Gets the number of particle scalings. */
+    int getNumParticleScalings() const;
+    /**
+     * Multiplies parameters of some particles by global parameters. A particle in several scalings gets the product.
+     * Damping factors stay as they are.
+     *
+     * @param particles       the particles; one that is listed twice counts once
+     * @param multipoles      the global parameter that multiplies charge, dipole and quadrupole; empty for none
+     * @param polarizability  the one that multiplies the polarizability, and must not be negative; empty for none
+     * @return the index of the scaling
+     */
+    int addParticleScaling(const std::vector<int>& particles, const std::string& multipoles = "",
+                           const std::string& polarizability = "");
+    /** Gets a scaling's parameters, in the order of addParticleScaling(). */
+    void getParticleScalingParameters(int index, std::vector<int>& particles, std::string& multipoles,
+                                      std::string& polarizability) const;
+    /** Sets a scaling's parameters, in the order of addParticleScaling(). */
+    void setParticleScalingParameters(int index, const std::vector<int>& particles, const std::string& multipoles = "",
+                                      const std::string& polarizability = "");
+
+    /** Gets the names of the global parameters that hold the external field. */
+    void getExternalFieldParameters(std::string& xName, std::string& yName, std::string& zName) const;
+    /**
+     * Names the global parameters that hold the components of a uniform external field, in kJ/mol/nm/e. It acts on
+     * charges, permanent dipoles and induced dipoles. A component with an empty name, as by default, is zero.
+     */
+    void setExternalFieldParameters(const std::string& xName, const std::string& yName, const std::string& zName);
+
     /** Gets the Mutual solver's iteration limit. */
     int getMutualInducedMaxIterations() const;
     /** Sets the Mutual solver's iteration limit. A solve that does not converge within it throws. The default is 60. */
@@ -204,7 +292,7 @@ public:
     void getTotalDipoles(OpenMM::Context& context, std::vector<OpenMM::Vec3>& dipoles);
     /**
      * Gets the potential, in kJ/mol/e, at points given in nm. It is undamped and has no cutoff. Under PME it is a sum
-     * over nearest images, not an Ewald sum.
+     * over nearest images, not an Ewald sum. It leaves out the external field. A point on an atom is an error.
      */
     void getElectrostaticPotential(const std::vector<OpenMM::Vec3>& inputGrid, OpenMM::Context& context,
                                    std::vector<double>& outputElectrostaticPotential);
@@ -214,9 +302,39 @@ public:
      */
     void getSystemMultipoleMoments(OpenMM::Context& context, std::vector<double>& outputMultipoleMoments);
 
+    /** Gets the parts of this force's energy. */
+    EnergyComponents getEnergyComponents(OpenMM::Context& context);
     /**
-     * Applies all parameters, covalent maps and settings to a Context. A new number of particles or nonbonded method
-     * needs Context.reinitialize() instead, and throws. If this throws, the Context keeps its old parameters.
+     * Gets the dipole of all charges, permanent dipoles and induced dipoles about the origin, in e nm. The positions
+     * are not wrapped into the box, so it is continuous in time.
+     */
+    OpenMM::Vec3 getSystemDipole(OpenMM::Context& context);
+    /**
+     * Gets the field that polarizes each of some particles, in kJ/mol/nm/e: that of the permanent moments and induced
+     * dipoles, scaled by DirectScale and MutualScale and Thole-damped, plus the external field. Under PME it is an
+     * Ewald sum.
+     *
+     * @param context          the Context
+     * @param particles        where to get the field; they need not be polarizable
+     * @param excludedSources  particles whose moments are left out, while all other induced dipoles stay as they are
+     */
+    std::vector<OpenMM::Vec3> getElectricField(OpenMM::Context& context, const std::vector<int>& particles,
+                                               const std::vector<int>& excludedSources = {});
+    /**
+     * Gets the whole system's polarizability, in nm^3: element [a][b] is the derivative of component a of the system
+     * dipole by component b of a uniform field, over 4 pi epsilon_0. It takes three solves of its own.
+     */
+    std::array<OpenMM::Vec3, 3> getPolarizabilityTensor(OpenMM::Context& context);
+    /**
+     * Gets the virial, in kJ/mol: element [a][b] is -dU/d(eps_ab) for the strain r_a -> r_a + eps_ab r_b of the box
+     * and every particle, at a fixed Ewald parameter and grid.
+     */
+    std::array<OpenMM::Vec3, 3> getVirial(OpenMM::Context& context);
+
+    /**
+     * Applies all parameters, covalent maps and settings to a Context. A new number of particles, nonbonded method,
+     * global parameter or derivative needs Context.reinitialize() instead, and throws. If this throws, the Context
+     * keeps its old parameters.
      */
     void updateParametersInContext(OpenMM::Context& context);
 
@@ -235,6 +353,19 @@ private:
         std::array<double, 9> quadrupole;
         int axisType, atomZ, atomX, atomY;
         double thole, dampingFactor, polarity;
+        int tholeType = -1;
+    };
+    struct TholePair {
+        int type1, type2;
+        double thole;
+    };
+    struct GlobalParameter {
+        std::string name;
+        double defaultValue;
+    };
+    struct ParticleScaling {
+        std::vector<int> particles;
+        std::string multipoles, polarizability;
     };
 
     NonbondedMethod nonbondedMethod = NoCutoff;
@@ -249,6 +380,13 @@ private:
     bool usePredictor = true;
     std::vector<Multipole> multipoles;
     std::vector<std::array<std::vector<int>, CovalentEnd>> covalentMaps;
+    std::array<std::array<double, 4>, MutualScale + 1> scaleFactors = {
+        {{0.0, 0.0, 0.4, 0.8}, {0.0, 0.0, 1.0, 1.0}, {0.0, 0.0, 0.5, 1.0}, {0.0, 1.0, 1.0, 1.0}, {1.0, 1.0, 1.0, 1.0}}};
+    std::vector<TholePair> tholePairs;
+    std::vector<GlobalParameter> globalParameters;
+    std::vector<std::string> derivativeNames;
+    std::vector<ParticleScaling> scalings;
+    std::array<std::string, 3> fieldNames;
     // What accelerate() took out of the System, kept so that references to it stay valid.
     std::vector<std::shared_ptr<const OpenMM::Force>> retiredForces;
 };

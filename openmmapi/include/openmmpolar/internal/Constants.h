@@ -38,6 +38,8 @@ constexpr int MaxParticles = 1 << 24;
 constexpr long long MaxGridPoints = 1LL << 28;
 /// Van der Waals types in use, or distinct pairs of sigma and epsilon. Their table grows with the square.
 constexpr int MaxVdwTypes = 4096;
+/// MultipoleModel::numTholeTypes. Their table grows with the square.
+constexpr int MaxTholeTypes = 1024;
 
 } // namespace OpenMMPolar
 

@@ -5,6 +5,7 @@
 #include "openmm/Vec3.h"
 #include "openmmpolar/PolarizableMultipoleForce.h"
 #include <array>
+#include <string>
 #include <vector>
 
 namespace OpenMMPolar {
@@ -20,14 +21,18 @@ struct MultipoleSite {
     double thole = 0.0;
     double dampingFactor = 0.0;  ///< nm^(1/2)
     double polarizability = 0.0; ///< nm^3
+    /// Indices into the factors of MultipoleControls. Group 0 is unscaled; any other is one product of parameters.
+    int momentGroup = 0, polarizabilityGroup = 0;
+    int tholeType = 0; ///< row and column of MultipoleModel::pairTholes; 0 unless the type is in a pair
 };
 
 /** A pair with a scale factor other than 1. */
 struct ScaledPair {
-    int first, second; ///< first < second
-    double permanent;  ///< scales the energy of the permanent moments
-    double polar;      ///< scales the fixed field that induces the p dipoles
-    double direct;     ///< scales the fixed field that induces the d dipoles
+    int first, second;   ///< first < second
+    double permanent;    ///< scales the energy of the permanent moments
+    double polar;        ///< scales the fixed field that induces the p dipoles
+    double direct;       ///< scales the fixed field that induces the d dipoles
+    double mutual = 1.0; ///< scales the coupling T of the two induced dipoles
 };
 
 /** A checked snapshot of a PolarizableMultipoleForce: all that a platform needs to know about it. */
@@ -44,6 +49,14 @@ struct MultipoleModel {
     /// The weight of each order of perturbation theory: sums of the extrapolation coefficients from that order on.
     std::vector<double> orderWeights;
     bool usePredictor = true;
+    int numMomentGroups = 1, numPolarizabilityGroups = 1;
+    bool hasField = false; ///< whether parameters set an external field
+    /// The global parameters by which the energy is differentiated, each once. An update cannot change them.
+    std::vector<std::string> derivativeNames;
+    int numTholeTypes = 1; ///< at most MaxTholeTypes
+    /// numTholeTypes x numTholeTypes and symmetric, or empty if no pair is set. Where an entry is negative, the
+    /// smaller of the two sites' Thole parameters applies.
+    std::vector<double> pairTholes;
 };
 
 /** Checks a force against its System in O(N) time, and throws OpenMMException on bad input. */

@@ -40,6 +40,8 @@ struct VdwModel {
     double softcoreAlpha = 0.0;
     /// The dispersion correction times the volume, in kJ/mol nm^3. The ForceImpl adds it, not the platform.
     double dispersionCoefficient = 0.0;
+    /// Whether the energy is differentiated by BufferedVdwForce::Lambda(). An update cannot change this.
+    bool wantsLambdaDerivative = false;
 };
 
 /** Checks a force against its System, and throws OpenMMException on bad input. */
