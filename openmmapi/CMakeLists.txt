@@ -2,6 +2,7 @@ add_library(OpenMMPolar SHARED
     src/Accelerate.cpp
     src/BufferedVdwForce.cpp
     src/BufferedVdwForceImpl.cpp
+    src/ControlRules.cpp
     src/Diagnostics.cpp
     src/DispersionCorrection.cpp
     src/Failures.cpp
@@ -11,12 +12,15 @@ add_library(OpenMMPolar SHARED
     src/PeriodicBox.cpp
     src/PmeModuli.cpp
     src/PolarForceImpl.cpp
+    src/PolarizabilityProbe.cpp
     src/PolarizableMultipoleForce.cpp
     src/PolarizableMultipoleForceImpl.cpp
+    src/PolarizableMultipoleForceOptions.cpp
     src/PredictorSchedule.cpp
     src/ScaledPairs.cpp
     src/StockConversion.cpp
     src/SystemMoments.cpp
+    src/TholePairs.cpp
     src/Validation.cpp
     src/VdwModel.cpp
     src/VdwTypes.cpp)

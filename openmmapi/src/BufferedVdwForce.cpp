@@ -205,6 +205,26 @@ void BufferedVdwForce::setSoftcoreAlpha(double alpha) {
     softcoreAlpha = alpha;
 }
 
+void BufferedVdwForce::addEnergyParameterDerivative(const std::string& name) {
+    if (name != Lambda())
+        Validator(VdwForceName)
+            .fail("there is no derivative by '", name, "'. Use this force's only parameter, ", Lambda(), ".");
+    wantsLambdaDerivative = true;
+}
+
+int BufferedVdwForce::getNumEnergyParameterDerivatives() const {
+    return wantsLambdaDerivative ? 1 : 0;
+}
+
+const std::string& BufferedVdwForce::getEnergyParameterDerivativeName(int index) const {
+    Validator(VdwForceName).requireIndex("derivative index", index, getNumEnergyParameterDerivatives());
+    return Lambda();
+}
+
+std::array<OpenMM::Vec3, 3> BufferedVdwForce::getVirial(OpenMM::Context& context) {
+    return dynamic_cast<BufferedVdwForceImpl&>(getImplInContext(context)).getVirial(getContextImpl(context));
+}
+
 void BufferedVdwForce::updateParametersInContext(OpenMM::Context& context) {
     dynamic_cast<BufferedVdwForceImpl&>(getImplInContext(context)).updateParameters(getContextImpl(context));
 }

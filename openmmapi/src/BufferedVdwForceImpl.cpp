@@ -4,6 +4,18 @@
 
 namespace OpenMMPolar {
 
+namespace {
+
+double readLambda(OpenMM::ContextImpl& context) {
+    const double lambda = context.getParameter(BufferedVdwForce::Lambda());
+    if (!(lambda >= 0.0 && lambda <= 1.0))
+        Validator(VdwForceName)
+            .fail("the parameter ", BufferedVdwForce::Lambda(), " is ", lambda, ". Set it between 0 and 1.");
+    return lambda;
+}
+
+} // namespace
+
 BufferedVdwForceImpl::BufferedVdwForceImpl(const BufferedVdwForce& owner)
     : PolarForceImpl(VdwForceName, KernelType::Name()), owner(owner) {}
 
@@ -16,6 +28,9 @@ void BufferedVdwForceImpl::initialize(OpenMM::ContextImpl& context) {
 void BufferedVdwForceImpl::updateParameters(OpenMM::ContextImpl& context) {
     requireUpdatable(owner.getNumParticles());
     const VdwModel model = createVdwModel(context.getSystem(), owner, getCurrentBox(context));
+    if (model.wantsLambdaDerivative != wantsLambdaDerivative)
+        Validator(VdwForceName)
+            .fail("the derivatives have changed. Call Context.reinitialize() instead of updateParametersInContext().");
     getKernel<KernelType>().setModel(model);
     remember(model);
     context.systemChanged();
@@ -24,19 +39,29 @@ void BufferedVdwForceImpl::updateParameters(OpenMM::ContextImpl& context) {
 void BufferedVdwForceImpl::remember(const VdwModel& model) {
     extent = {static_cast<int>(model.sites.size()), model.periodic, model.cutoff};
     dispersionCoefficient = model.dispersionCoefficient;
+    wantsLambdaDerivative = model.wantsLambdaDerivative;
+}
+
+double BufferedVdwForceImpl::getDispersionCorrection(OpenMM::ContextImpl& context) const {
+    if (!extent.periodic)
+        return 0.0;
+    const PeriodicBox box = getCurrentBox(context);
+    return dispersionCoefficient / (box[0][0] * box[1][1] * box[2][2]);
 }
 
 double BufferedVdwForceImpl::evaluate(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy) {
     auto& vdw = getKernel<KernelType>();
-    const double lambda = context.getParameter(BufferedVdwForce::Lambda());
-    if (!(lambda >= 0.0 && lambda <= 1.0))
-        Validator(VdwForceName)
-            .fail("the parameter ", BufferedVdwForce::Lambda(), " is ", lambda, ". Set it between 0 and 1.");
-    const double energy = vdw.execute(context, includeForces, includeEnergy, lambda);
-    if (!extent.periodic)
-        return energy;
-    const PeriodicBox box = getCurrentBox(context);
-    return energy + dispersionCoefficient / (box[0][0] * box[1][1] * box[2][2]);
+    return vdw.execute(context, includeForces, includeEnergy, readLambda(context)) + getDispersionCorrection(context);
+}
+
+std::array<OpenMM::Vec3, 3> BufferedVdwForceImpl::getVirial(OpenMM::ContextImpl& context) {
+    requireReadyForQuery(context);
+    auto& vdw = getKernel<KernelType>();
+    std::array<OpenMM::Vec3, 3> virial = vdw.getVirial(context, readLambda(context));
+    // The correction goes with 1/V, and dV/d(eps_ab) = V delta_ab.
+    for (int axis = 0; axis < 3; axis++)
+        virial[axis][axis] += getDispersionCorrection(context);
+    return virial;
 }
 
 } // namespace OpenMMPolar

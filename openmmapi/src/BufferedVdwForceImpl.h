@@ -17,6 +17,7 @@ public:
     std::map<std::string, double> getDefaultParameters() override { return {{BufferedVdwForce::Lambda(), 1.0}}; }
 
     void updateParameters(OpenMM::ContextImpl& context);
+    std::array<OpenMM::Vec3, 3> getVirial(OpenMM::ContextImpl& context);
 
 private:
     using KernelType = CalcBufferedVdwForceKernel;
@@ -24,9 +25,12 @@ private:
     double evaluate(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy) override;
     /** Keeps what evaluations need of the model that the kernel has accepted. */
     void remember(const VdwModel& model);
+    /** In kJ/mol. It does not depend on lambda. */
+    double getDispersionCorrection(OpenMM::ContextImpl& context) const;
 
     const BufferedVdwForce& owner;
     double dispersionCoefficient = 0.0; ///< kJ/mol nm^3
+    bool wantsLambdaDerivative = false;
 };
 
 } // namespace OpenMMPolar

@@ -1,6 +1,8 @@
 #include "openmmpolar/internal/MultipoleModel.h"
+#include "ControlRules.h"
 #include "PeriodicBox.h"
 #include "ScaledPairs.h"
+#include "TholePairs.h"
 #include "Validation.h"
 #include "openmm/AmoebaGeneralizedKirkwoodForce.h"
 #include "openmmpolar/internal/Constants.h"
@@ -179,6 +181,8 @@ MultipoleModel createMultipoleModel(const OpenMM::System& system, const Force& f
         readPme(force, box, gridBox, model);
     model.sites = readSites(force);
     model.scaledPairs = findScaledPairs(force);
+    readTholePairs(force, model);
+    ControlRules(force).describe(model);
     return model;
 }
 

@@ -1,4 +1,5 @@
 #include "PolarForceImpl.h"
+#include "OpenMMPrivates.h"
 #include "PeriodicBox.h"
 #include "Validation.h"
 #include "openmm/Force.h"
@@ -69,6 +70,12 @@ void PolarForceImpl::requireKernel() const {
 void PolarForceImpl::requireUsableBox(OpenMM::ContextImpl& context) const {
     if (extent.periodic)
         requireBoxFitsCutoff(forceName, getCurrentBox(context), extent.cutoff);
+}
+
+void PolarForceImpl::requireReadyForQuery(OpenMM::ContextImpl& context) const {
+    if (!hasPositions(context))
+        Validator(forceName).fail("particle positions have not been set. Call Context.setPositions() first.");
+    requireUsableBox(context);
 }
 
 void PolarForceImpl::requireUpdatable(int numParticles) const {

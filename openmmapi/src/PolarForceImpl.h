@@ -54,6 +54,8 @@ protected:
     /** Adds the forces and returns the energy. The group and the box have been checked. */
     virtual double evaluate(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy) = 0;
     void requireUsableBox(OpenMM::ContextImpl& context) const;
+    /** Throws unless the Context has positions and a usable box. */
+    void requireReadyForQuery(OpenMM::ContextImpl& context) const;
     /** Throws if the owner has changed in a way that only reinitialize() can apply. */
     void requireUpdatable(int numParticles) const;
 

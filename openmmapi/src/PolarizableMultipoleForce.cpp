@@ -155,8 +155,9 @@ void PolarizableMultipoleForce::setMultipoleParameters(int index, double charge,
     const auto dipole = toArray<3>(validator, "dipole", molecularDipole);
     const auto quadrupole = toArray<9>(validator, "quadrupole", molecularQuadrupole);
     validator.requireEnum("axis type", axisType, NoAxisType);
-    multipoles[index] = {charge,         dipole,         quadrupole, axisType,      multipoleAtomZ,
-                         multipoleAtomX, multipoleAtomY, thole,      dampingFactor, polarity};
+    const int tholeType = multipoles[index].tholeType;
+    multipoles[index] = {charge,         dipole, quadrupole,    axisType, multipoleAtomZ, multipoleAtomX,
+                         multipoleAtomY, thole,  dampingFactor, polarity, tholeType};
 }
 
 void PolarizableMultipoleForce::setCovalentMap(int index, CovalentType typeId, const std::vector<int>& covalentAtoms) {
@@ -231,6 +232,28 @@ void PolarizableMultipoleForce::getElectrostaticPotential(const std::vector<Vec3
 void PolarizableMultipoleForce::getSystemMultipoleMoments(Context& context,
                                                           std::vector<double>& outputMultipoleMoments) {
     outputMultipoleMoments = dynamic_cast<Impl&>(getImplInContext(context)).getSystemMoments(getContextImpl(context));
+}
+
+EnergyComponents PolarizableMultipoleForce::getEnergyComponents(Context& context) {
+    return dynamic_cast<Impl&>(getImplInContext(context)).getEnergyComponents(getContextImpl(context));
+}
+
+Vec3 PolarizableMultipoleForce::getSystemDipole(Context& context) {
+    return dynamic_cast<Impl&>(getImplInContext(context)).getSystemDipole(getContextImpl(context));
+}
+
+std::vector<Vec3> PolarizableMultipoleForce::getElectricField(Context& context, const std::vector<int>& particles,
+                                                              const std::vector<int>& excludedSources) {
+    return dynamic_cast<Impl&>(getImplInContext(context))
+        .getElectricField(getContextImpl(context), particles, excludedSources);
+}
+
+std::array<Vec3, 3> PolarizableMultipoleForce::getPolarizabilityTensor(Context& context) {
+    return dynamic_cast<Impl&>(getImplInContext(context)).getPolarizabilityTensor(getContextImpl(context));
+}
+
+std::array<Vec3, 3> PolarizableMultipoleForce::getVirial(Context& context) {
+    return dynamic_cast<Impl&>(getImplInContext(context)).getVirial(getContextImpl(context));
 }
 
 void PolarizableMultipoleForce::updateParametersInContext(Context& context) {

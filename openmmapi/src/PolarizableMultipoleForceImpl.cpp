@@ -1,8 +1,9 @@
 #include "PolarizableMultipoleForceImpl.h"
-#include "OpenMMPrivates.h"
 #include "SystemMoments.h"
 #include "Validation.h"
 #include "openmmpolar/internal/Constants.h"
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 using namespace OpenMM;
@@ -16,25 +17,50 @@ void PolarizableMultipoleForceImpl::initialize(ContextImpl& context) {
     gridBox = getDefaultBox(context.getSystem());
     MultipoleModel model = createMultipoleModel(context.getSystem(), owner);
     createKernel<KernelType>(context, model);
-    remember(std::move(model));
+    remember(std::move(model), ControlRules(owner));
+}
+
+std::map<std::string, double> PolarizableMultipoleForceImpl::getDefaultParameters() {
+    std::map<std::string, double> defaults;
+    for (int i = 0; i < owner.getNumGlobalParameters(); i++)
+        defaults[owner.getGlobalParameterName(i)] = owner.getGlobalParameterDefaultValue(i);
+    return defaults;
 }
 
 void PolarizableMultipoleForceImpl::updateParameters(ContextImpl& context) {
     requireUpdatable(owner.getNumMultipoles());
     MultipoleModel model = createMultipoleModel(context.getSystem(), owner, getCurrentBox(context), gridBox);
+    ControlRules newRules(owner);
+    if (!newRules.hasSameParameters(rules))
+        Validator(MultipoleForceName)
+            .fail("the global parameters or the derivatives have changed. Call Context.reinitialize() instead of "
+                  "updateParametersInContext().");
     getKernel<KernelType>().setModel(model);
-    remember(std::move(model));
+    remember(std::move(model), std::move(newRules));
     context.systemChanged();
 }
 
-void PolarizableMultipoleForceImpl::remember(MultipoleModel model) {
+void PolarizableMultipoleForceImpl::remember(MultipoleModel model, ControlRules newRules) {
     extent = {static_cast<int>(model.sites.size()), model.usePme, model.cutoff};
     ewaldAlpha = model.ewaldAlpha;
     sites = std::move(model.sites);
+    rules = std::move(newRules);
+    probe = {};
+}
+
+CalcPolarizableMultipoleForceKernel& PolarizableMultipoleForceImpl::getControlledKernel(ContextImpl& context) const {
+    auto& multipoles = getKernel<KernelType>();
+    multipoles.setControls(rules.evaluate(context));
+    return multipoles;
+}
+
+CalcPolarizableMultipoleForceKernel& PolarizableMultipoleForceImpl::getKernelForQuery(ContextImpl& context) const {
+    requireReadyForQuery(context);
+    return getControlledKernel(context);
 }
 
 double PolarizableMultipoleForceImpl::evaluate(ContextImpl& context, bool includeForces, bool includeEnergy) {
-    return getKernel<KernelType>().execute(context, includeForces, includeEnergy);
+    return getControlledKernel(context).execute(context, includeForces, includeEnergy);
 }
 
 void PolarizableMultipoleForceImpl::getPmeParameters(double& alpha, int& nx, int& ny, int& nz) const {
@@ -54,16 +80,9 @@ SolverStatistics PolarizableMultipoleForceImpl::getSolverStatistics() const {
     return getKernel<KernelType>().getSolverStatistics();
 }
 
-void PolarizableMultipoleForceImpl::requireReadyForQuery(ContextImpl& context) const {
-    if (!hasPositions(context))
-        Validator(MultipoleForceName).fail("particle positions have not been set. Call Context.setPositions() first.");
-    requireUsableBox(context);
-}
-
 PolarizableMultipoleForceImpl::Dipoles PolarizableMultipoleForceImpl::getDipoles(ContextImpl& context) {
-    requireReadyForQuery(context);
     Dipoles dipoles;
-    getKernel<KernelType>().getDipoles(context, dipoles.permanent, dipoles.induced);
+    getKernelForQuery(context).getDipoles(context, dipoles.permanent, dipoles.induced);
     return dipoles;
 }
 
@@ -76,7 +95,7 @@ std::vector<Vec3> PolarizableMultipoleForceImpl::getTotalDipoles(ContextImpl& co
 
 std::vector<double> PolarizableMultipoleForceImpl::getElectrostaticPotential(ContextImpl& context,
                                                                              const std::vector<Vec3>& points) {
-    requireReadyForQuery(context);
+    KernelType& multipoles = getKernelForQuery(context);
     for (std::size_t i = 0; i < points.size(); i++)
         if (!isUsablePoint(points[i]))
             Validator(MultipoleForceName)
@@ -84,13 +103,53 @@ std::vector<double> PolarizableMultipoleForceImpl::getElectrostaticPotential(Con
                       " nm. Give finite points, with no coordinate beyond ", MaxCoordinate, " nm.");
     std::vector<double> potential;
     if (!points.empty())
-        getKernel<KernelType>().getElectrostaticPotential(context, points, potential);
+        multipoles.getElectrostaticPotential(context, points, potential);
+    for (std::size_t i = 0; i < potential.size(); i++)
+        if (!std::isfinite(potential[i]))
+            Validator(MultipoleForceName)
+                .fail("the potential at point ", i, " of the grid, ", points[i],
+                      " nm, is not finite, because the point lies on a particle. Move the point, or leave it out.");
     return potential;
 }
 
 std::vector<double> PolarizableMultipoleForceImpl::getSystemMoments(ContextImpl& context) {
     const std::vector<Vec3> dipoles = getTotalDipoles(context);
-    return computeSystemMoments(context.getSystem(), Structure(context, extent.periodic), sites, dipoles);
+    return computeSystemMoments(context.getSystem(), Structure(context, extent.periodic),
+                                scaleSites(sites, rules.evaluate(context)), dipoles);
+}
+
+EnergyComponents PolarizableMultipoleForceImpl::getEnergyComponents(ContextImpl& context) {
+    return getKernelForQuery(context).getEnergyComponents(context);
+}
+
+Vec3 PolarizableMultipoleForceImpl::getSystemDipole(ContextImpl& context) {
+    return getKernelForQuery(context).getSystemDipole(context);
+}
+
+std::vector<Vec3> PolarizableMultipoleForceImpl::getElectricField(ContextImpl& context,
+                                                                  const std::vector<int>& particles,
+                                                                  std::vector<int> excludedSources) {
+    KernelType& multipoles = getKernelForQuery(context);
+    const Validator validator(MultipoleForceName);
+    for (const int particle : particles)
+        validator.requireIndex("particle index", particle, sites.size());
+    for (const int source : excludedSources)
+        validator.requireIndex("excluded source", source, sites.size());
+    if (particles.empty())
+        return {};
+    std::sort(excludedSources.begin(), excludedSources.end());
+    excludedSources.erase(std::unique(excludedSources.begin(), excludedSources.end()), excludedSources.end());
+    return multipoles.getElectricField(context, particles, excludedSources);
+}
+
+std::array<Vec3, 3> PolarizableMultipoleForceImpl::getPolarizabilityTensor(ContextImpl& context) {
+    requireReadyForQuery(context);
+    auto& multipoles = getKernel<KernelType>();
+    return probe.measure(context, multipoles, sites, rules.evaluate(context));
+}
+
+std::array<Vec3, 3> PolarizableMultipoleForceImpl::getVirial(ContextImpl& context) {
+    return getKernelForQuery(context).getVirial(context);
 }
 
 } // namespace OpenMMPolar

@@ -1,8 +1,10 @@
 #ifndef OPENMMPOLAR_POLARIZABLEMULTIPOLEFORCEIMPL_H_
 #define OPENMMPOLAR_POLARIZABLEMULTIPOLEFORCEIMPL_H_
 
+#include "ControlRules.h"
 #include "PeriodicBox.h"
 #include "PolarForceImpl.h"
+#include "PolarizabilityProbe.h"
 #include "openmmpolar/PolarizableMultipoleForce.h"
 #include <map>
 #include <string>
@@ -21,7 +23,7 @@ public:
     explicit PolarizableMultipoleForceImpl(const PolarizableMultipoleForce& owner);
     void initialize(OpenMM::ContextImpl& context) override;
     const PolarizableMultipoleForce& getOwner() const override { return owner; }
-    std::map<std::string, double> getDefaultParameters() override { return {}; }
+    std::map<std::string, double> getDefaultParameters() override;
 
     void updateParameters(OpenMM::ContextImpl& context);
     void getPmeParameters(double& alpha, int& nx, int& ny, int& nz) const;
@@ -31,20 +33,31 @@ public:
     std::vector<double> getElectrostaticPotential(OpenMM::ContextImpl& context,
                                                   const std::vector<OpenMM::Vec3>& points);
     std::vector<double> getSystemMoments(OpenMM::ContextImpl& context);
+    EnergyComponents getEnergyComponents(OpenMM::ContextImpl& context);
+    OpenMM::Vec3 getSystemDipole(OpenMM::ContextImpl& context);
+    std::vector<OpenMM::Vec3> getElectricField(OpenMM::ContextImpl& context, const std::vector<int>& particles,
+                                               std::vector<int> excludedSources);
+    std::array<OpenMM::Vec3, 3> getPolarizabilityTensor(OpenMM::ContextImpl& context);
+    std::array<OpenMM::Vec3, 3> getVirial(OpenMM::ContextImpl& context);
 
 private:
     using KernelType = CalcPolarizableMultipoleForceKernel;
 
     double evaluate(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy) override;
     /** Keeps what later queries need of the model that the kernel has accepted. */
-    void remember(MultipoleModel model);
-    void requireReadyForQuery(OpenMM::ContextImpl& context) const;
+    void remember(MultipoleModel model, ControlRules newRules);
+    /** The kernel, with the controls of the Context's current parameters. */
+    KernelType& getControlledKernel(OpenMM::ContextImpl& context) const;
+    /** The same, after checking that the Context can answer a query. */
+    KernelType& getKernelForQuery(OpenMM::ContextImpl& context) const;
 
     const PolarizableMultipoleForce& owner;
     /// The System's default box when the Context was created. It sizes automatic grids, in updates too.
     PeriodicBox gridBox;
     double ewaldAlpha = 0.0;
     std::vector<MultipoleSite> sites;
+    ControlRules rules;
+    PolarizabilityProbe probe;
 };
 
 } // namespace OpenMMPolar

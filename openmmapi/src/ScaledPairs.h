@@ -7,8 +7,9 @@
 namespace OpenMMPolar {
 
 /**
- * Checks the covalent maps and turns them into MultipoleModel::scaledPairs. A relation holds if either particle lists
- * the other, and the nearest bond relation wins. The force may have at most MaxParticles particles.
+ * Checks the covalent maps and the scale factors, and turns them into MultipoleModel::scaledPairs. A relation holds if
+ * either particle lists the other, and the nearest of each kind wins. The force may have at most MaxParticles
+ * particles.
  */
 std::vector<ScaledPair> findScaledPairs(const PolarizableMultipoleForce& force);
 

@@ -16,6 +16,7 @@ void readSettings(const BufferedVdwForce& force, const PeriodicBox& box, VdwMode
     model.alchemicalMethod = force.getAlchemicalMethod();
     model.softcorePower = force.getSoftcorePower();
     model.softcoreAlpha = force.getSoftcoreAlpha();
+    model.wantsLambdaDerivative = force.getNumEnergyParameterDerivatives() > 0;
     model.periodic = force.usesPeriodicBoundaryConditions();
     validator.requireNotNegative("softcore power", model.softcorePower);
     validator.requireNotNegative("softcore alpha", model.softcoreAlpha);

@@ -8,6 +8,7 @@ polar_add_plugin(OpenMMPolarReference
     src/ReferenceMultipoleKernel.cpp
     src/ReferenceNeighbors.cpp
     src/ReferencePairPhysics.cpp
+    src/ReferenceParameterDerivatives.cpp
     src/ReferencePmeGrid.cpp
     src/ReferenceRealSpace.cpp
     src/ReferenceReciprocalSpace.cpp

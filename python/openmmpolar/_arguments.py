@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from openmm import OpenMMException, unit
+from openmm import OpenMMException, Vec3, unit
 
 UNITS = {
     "1": unit.dimensionless,
@@ -23,7 +23,10 @@ UNITS = {
     "e nm^2": unit.elementary_charge * unit.nanometer**2,
     "debye": unit.debye,
     "kJ/mol": unit.kilojoule_per_mole,
+    "kJ/mol/nm/e": unit.kilojoule_per_mole / unit.nanometer / unit.elementary_charge,
 }
+_ANY_UNIT = "any"
+"""In place of a key of UNITS: a quantity of any dimension is taken in OpenMM's units, as by Context.setParameter."""
 _INT_LIMIT = 2**31
 _NUMERIC_KINDS = "biuf"
 
@@ -31,6 +34,14 @@ _NUMERIC_KINDS = "biuf"
 def quantity(value: object, unit_name: str) -> unit.Quantity:
     """Give a result its unit."""
     return unit.Quantity(value, UNITS[unit_name])
+
+
+def vector_quantity(value: Vec3 | list[Vec3], unit_name: str, as_numpy: bool) -> unit.Quantity:
+    """Give a vector or a list of vectors its unit, and if asked make it an array whose last dimension is 3."""
+    if not as_numpy:
+        return quantity(value, unit_name)
+    array = np.array(value, np.float64)
+    return quantity(array.reshape(-1, 3) if isinstance(value, list) else array, unit_name)
 
 
 def attach_units(values: list[Any], unit_names: Mapping[int, str]) -> None:
@@ -119,6 +130,8 @@ def _split_unit(value: Any, name: str, unit_name: str) -> tuple[Any, float]:
     """Return the value without its unit, and the factor that takes it to the named unit."""
     if not unit.is_quantity(value):
         return value, 1.0
+    if unit_name == _ANY_UNIT:
+        return value.value_in_unit_system(unit.md_unit_system), 1.0
     target = UNITS[unit_name]
     if not value.unit.is_compatible(target):
         expected = "no unit" if unit_name == "1" else f"a unit that converts to {unit_name}"

@@ -2,6 +2,20 @@
 
 from dataclasses import dataclass
 
+from openmm.unit import Quantity
+
+
+@dataclass(frozen=True)
+class EnergyComponents:
+    """The parts of a PolarizableMultipoleForce's energy, in kJ/mol. They sum to it."""
+
+    permanent: Quantity
+    """The permanent moments with one another: the energy without polarization and without the external field."""
+    polarization: Quantity
+    """All that the induced dipoles add, their response to the external field included."""
+    external: Quantity
+    """The charges and permanent dipoles in the external field."""
+
 
 @dataclass(frozen=True)
 class SolverStatistics:

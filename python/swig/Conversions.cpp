@@ -162,6 +162,18 @@ PyObject* toPython(const std::vector<OpenMM::Vec3>& values) {
     return type ? toList(values, toVec3).release() : nullptr;
 }
 
+PyObject* toPython(const OpenMM::Vec3& value) {
+    return call("openmm", "Vec3", "(ddd)", value[0], value[1], value[2]).release();
+}
+
+PyObject* toPython(const std::array<OpenMM::Vec3, 3>& rows) {
+    return Py_BuildValue("[NNN]", toPython(rows[0]), toPython(rows[1]), toPython(rows[2]));
+}
+
+PyObject* toPython(const EnergyComponents& components) {
+    return toPython(std::vector{components.permanent, components.polarization, components.external});
+}
+
 PyObject* toPython(const SolverStatistics& statistics) {
     return call("openmmpolar._reports", "SolverStatistics", "(idLL)", statistics.iterations, statistics.residual,
                 statistics.totalSolves, statistics.totalIterations)

@@ -8,7 +8,9 @@
 
 #include "openmm/Vec3.h"
 #include "openmmpolar/DeviceReport.h"
+#include "openmmpolar/EnergyComponents.h"
 #include "openmmpolar/SolverStatistics.h"
+#include <array>
 #include <exception>
 #include <string>
 #include <vector>
@@ -42,6 +44,9 @@ PyObject* toPython(const std::vector<int>& values);
 PyObject* toPython(const std::vector<double>& values);
 PyObject* toPython(const std::vector<std::vector<int>>& values);
 PyObject* toPython(const std::vector<OpenMM::Vec3>& values);
+PyObject* toPython(const OpenMM::Vec3& value);
+PyObject* toPython(const std::array<OpenMM::Vec3, 3>& rows);
+PyObject* toPython(const EnergyComponents& components);
 PyObject* toPython(const SolverStatistics& statistics);
 PyObject* toPython(const KernelProfile& profile);
 PyObject* toPython(const DeviceReport& report);

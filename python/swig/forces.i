@@ -51,6 +51,7 @@ INPUT_VALUE(double, polarity, "nm^3")
 INPUT_VALUE(double, inputMutualInducedTargetEpsilon, "debye")
 INPUT_VALUE(double, sigma, "nm")
 INPUT_VALUE(double, epsilon, "kJ/mol")
+INPUT_VALUE(double, defaultValue, "any")
 INPUT_REFERENCE(std::vector<double>, molecularDipole, "e nm")
 INPUT_REFERENCE(std::vector<double>, molecularQuadrupole, "e nm^2")
 
@@ -69,6 +70,16 @@ RELEASE_GIL(getInducedDipoles)
 RELEASE_GIL(getTotalDipoles)
 RELEASE_GIL(getElectrostaticPotential)
 RELEASE_GIL(getSystemMultipoleMoments)
+
+OPTIONAL_NAME(multipoles)
+OPTIONAL_NAME(polarizability)
+OPTIONAL_NAME(xName)
+OPTIONAL_NAME(yName)
+OPTIONAL_NAME(zName)
+%feature("kwargs") addParticleScaling;
+%feature("kwargs") setParticleScalingParameters;
+
+%include "observables.i"
 
 // alpha is the Ewald parameter in this class, and the softcore parameter in the next.
 INPUT_VALUE(double, alpha, "1/nm")

@@ -2,7 +2,7 @@
 
 // The extension finds OpenMM's libraries only once they are loaded, and must not meet those of another version.
 %pythonbegin %{
-from . import _arguments, _compatibility, _ownership
+from . import _arguments, _compatibility, _ownership, _reports
 
 _compatibility.require_matching_openmm()
 %}
@@ -23,6 +23,7 @@ _compatibility.require_matching_openmm()
 
 // Results of these types become the data classes of _reports.py.
 %import "openmmpolar/DeviceReport.h"
+%import "openmmpolar/EnergyComponents.h"
 %import "openmmpolar/SolverStatistics.h"
 
 %include "forces.i"

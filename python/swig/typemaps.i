@@ -32,6 +32,15 @@ INPUT_REFERENCE(std::vector<int>, , "1")
 INPUT_REFERENCE(std::vector<double>, , "1")
 INPUT_REFERENCE(std::vector<OpenMM::Vec3>, , "nm")
 
+// The name of a global parameter that may be left out: None counts as the empty name.
+%define OPTIONAL_NAME(NAME)
+%typemap(in) const std::string& NAME (std::string value) {
+    if ($input != Py_None && !fromPython({$input, "$1_name"}, value))
+        SWIG_fail;
+    $1 = &value;
+}
+%enddef
+
 %typemap(in) enum SWIGTYPE (int value) {
     if (!fromPython({$input, "$1_name"}, value))
         SWIG_fail;
@@ -55,15 +64,25 @@ INPUT_REFERENCE(std::vector<OpenMM::Vec3>, , "nm")
 OUTPUT(bool)
 OUTPUT(int)
 OUTPUT(double)
+OUTPUT(std::string)
 OUTPUT(std::vector<int>)
 OUTPUT(std::vector<double>)
 OUTPUT(std::vector<std::vector<int>>)
 OUTPUT(std::vector<OpenMM::Vec3>)
 
 %typemap(out) const std::string&, const std::vector<double>& "$result = toPython(*$1);"
-%typemap(out) OpenMMPolar::SolverStatistics, OpenMMPolar::DeviceReport "$result = toPython($1);"
-%feature("novaluewrapper") OpenMMPolar::SolverStatistics;
-%feature("novaluewrapper") OpenMMPolar::DeviceReport;
+
+%define RESULT(TYPE...)
+%typemap(out) TYPE "$result = toPython(static_cast<const $1_ltype&>($1));"
+%feature("novaluewrapper") TYPE;
+%enddef
+
+RESULT(OpenMM::Vec3)
+RESULT(std::vector<OpenMM::Vec3>)
+RESULT(std::array<OpenMM::Vec3, 3>)
+RESULT(OpenMMPolar::DeviceReport)
+RESULT(OpenMMPolar::EnergyComponents)
+RESULT(OpenMMPolar::SolverStatistics)
 
 // Exceptions.
 

@@ -8,7 +8,7 @@ namespace {
 
 using Force = BufferedVdwForce;
 
-constexpr int Version = 1;
+constexpr int Version = 2;
 
 void writeSettings(ElementWriter& root, const Force& force) {
     root.set("nonbondedMethod", force.getNonbondedMethod())
@@ -89,12 +89,15 @@ void readParticles(const ElementReader& root, Force& force) {
 
 void writeForce(ElementWriter& root, const Force& force) {
     writeSettings(root, force);
+    writeDerivatives(root, force);
     writeTypes(root, force);
     writeParticles(root, force);
 }
 
-void readForce(const ElementReader& root, Force& force) {
+void readForce(const ElementReader& root, int version, Force& force) {
     readSettings(root, force);
+    if (version >= 2)
+        readDerivatives(root, force);
     readTypes(root, force);
     readParticles(root, force);
 }

@@ -8,12 +8,26 @@
 
 namespace OpenMMPolar {
 
+/** Stores the names of the parameters by which a force's energy is differentiated. */
+template <class Force>
+void writeDerivatives(ElementWriter& root, const Force& force) {
+    ElementWriter list = root.addList("Derivatives", force.getNumEnergyParameterDerivatives());
+    for (int i = 0; i < force.getNumEnergyParameterDerivatives(); i++)
+        list.addEntry("Derivative").setText("name", force.getEnergyParameterDerivativeName(i));
+}
+
+template <class Force>
+void readDerivatives(const ElementReader& root, Force& force) {
+    for (const ElementReader& entry : root.getList("Derivatives", "Derivative"))
+        force.addEnergyParameterDerivative(entry.getText("name"));
+}
+
 /** Stores a force: the format's version, the name and the force group here, and the rest through two functions. */
 template <class Force>
 class ForceProxy : public OpenMM::SerializationProxy {
 public:
     using Writer = void (*)(ElementWriter& root, const Force& force);
-    using Reader = void (*)(const ElementReader& root, Force& force);
+    using Reader = void (*)(const ElementReader& root, int version, Force& force);
 
     /** Registers itself with OpenMM, so it must be a static object. */
     ForceProxy(const char* forceName, int version, Writer write, Reader read)
@@ -47,7 +61,7 @@ public:
         auto force = std::make_unique<Force>();
         force->setName(root.getText("name"));
         force->setForceGroup(group);
-        read(root, *force);
+        read(root, stored, *force);
         return force.release();
     }
 

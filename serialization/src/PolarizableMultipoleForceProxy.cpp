@@ -1,6 +1,7 @@
 #include "ForceProxy.h"
 #include "openmmpolar/PolarizableMultipoleForce.h"
 #include <array>
+#include <string>
 #include <vector>
 
 namespace OpenMMPolar {
@@ -9,9 +10,11 @@ namespace {
 
 using Force = PolarizableMultipoleForce;
 
-constexpr int Version = 1;
+constexpr int Version = 2;
 constexpr std::array<const char*, Force::CovalentEnd> MapNames = {"bond12",  "bond13",  "bond14",  "bond15",
                                                                   "group11", "group12", "group13", "group14"};
+constexpr std::array<const char*, Force::MutualScale + 1> ScaleNames = {
+    "permanentScales", "polarScales", "polarIntraScales", "directScales", "mutualScales"};
 
 void writeSettings(ElementWriter& root, const Force& force) {
     std::vector<int> grid;
@@ -41,6 +44,60 @@ void readSettings(const ElementReader& root, Force& force) {
     force.setUseDipolePredictor(root.getBool("useDipolePredictor"));
 }
 
+void writePairRules(ElementWriter& root, const Force& force) {
+    std::vector<double> factors;
+    for (int type = 0; type <= Force::MutualScale; type++) {
+        force.getScaleFactors(static_cast<Force::ScaleFactorType>(type), factors);
+        root.set(ScaleNames[type], factors);
+    }
+    ElementWriter pairs = root.addList("TholePairs", force.getNumTholePairs());
+    for (int i = 0; i < force.getNumTholePairs(); i++) {
+        int type1 = 0, type2 = 0;
+        double thole = 0.0;
+        force.getTholePairParameters(i, type1, type2, thole);
+        pairs.addEntry("TholePair").set("type1", type1).set("type2", type2).set("thole", thole);
+    }
+}
+
+void readPairRules(const ElementReader& root, Force& force) {
+    for (int type = 0; type <= Force::MutualScale; type++)
+        force.setScaleFactors(static_cast<Force::ScaleFactorType>(type), root.getNumbers<double>(ScaleNames[type]));
+    for (const ElementReader& pair : root.getList("TholePairs", "TholePair"))
+        force.addTholePair(pair.get<int>("type1"), pair.get<int>("type2"), pair.get<double>("thole"));
+}
+
+void writeControls(ElementWriter& root, const Force& force) {
+    std::string x, y, z;
+    force.getExternalFieldParameters(x, y, z);
+    root.setText("fieldX", x).setText("fieldY", y).setText("fieldZ", z);
+    ElementWriter parameters = root.addList("GlobalParameters", force.getNumGlobalParameters());
+    for (int i = 0; i < force.getNumGlobalParameters(); i++)
+        parameters.addEntry("Parameter")
+            .setText("name", force.getGlobalParameterName(i))
+            .set("default", force.getGlobalParameterDefaultValue(i));
+    writeDerivatives(root, force);
+    ElementWriter scalings = root.addList("Scalings", force.getNumParticleScalings());
+    for (int i = 0; i < force.getNumParticleScalings(); i++) {
+        std::vector<int> particles;
+        std::string multipoles, polarizability;
+        force.getParticleScalingParameters(i, particles, multipoles, polarizability);
+        scalings.addEntry("Scaling")
+            .set("particles", particles)
+            .setText("multipoles", multipoles)
+            .setText("polarizability", polarizability);
+    }
+}
+
+void readControls(const ElementReader& root, Force& force) {
+    force.setExternalFieldParameters(root.getText("fieldX"), root.getText("fieldY"), root.getText("fieldZ"));
+    for (const ElementReader& parameter : root.getList("GlobalParameters", "Parameter"))
+        force.addGlobalParameter(parameter.getText("name"), parameter.get<double>("default"));
+    readDerivatives(root, force);
+    for (const ElementReader& scaling : root.getList("Scalings", "Scaling"))
+        force.addParticleScaling(scaling.getNumbers<int>("particles"), scaling.getText("multipoles"),
+                                 scaling.getText("polarizability"));
+}
+
 void writeParticle(ElementWriter entry, const Force& force, int index) {
     double charge = 0.0, thole = 0.0, damping = 0.0, polarity = 0.0;
     std::vector<double> dipole, quadrupole;
@@ -49,32 +106,41 @@ void writeParticle(ElementWriter entry, const Force& force, int index) {
     entry.set("charge", charge).set("dipole", dipole).set("quadrupole", quadrupole);
     entry.set("axisType", axisType).set("atomZ", z).set("atomX", x).set("atomY", y);
     entry.set("thole", thole).set("dampingFactor", damping).set("polarizability", polarity);
+    entry.set("tholeType", force.getTholeType(index));
     std::vector<std::vector<int>> maps;
     force.getCovalentMaps(index, maps);
     for (int type = 0; type < Force::CovalentEnd; type++)
         entry.set(MapNames[type], maps[type]);
 }
 
-void readParticle(const ElementReader& entry, Force& force) {
+void readParticle(const ElementReader& entry, int version, Force& force) {
     const int index = force.addMultipole(
         entry.get<double>("charge"), entry.getNumbers<double>("dipole"), entry.getNumbers<double>("quadrupole"),
         entry.get<int>("axisType"), entry.get<int>("atomZ"), entry.get<int>("atomX"), entry.get<int>("atomY"),
         entry.get<double>("thole"), entry.get<double>("dampingFactor"), entry.get<double>("polarizability"));
     for (int type = 0; type < Force::CovalentEnd; type++)
         force.setCovalentMap(index, static_cast<Force::CovalentType>(type), entry.getNumbers<int>(MapNames[type]));
+    if (version >= 2)
+        force.setTholeType(index, entry.get<int>("tholeType"));
 }
 
 void writeForce(ElementWriter& root, const Force& force) {
     writeSettings(root, force);
+    writePairRules(root, force);
+    writeControls(root, force);
     ElementWriter particles = root.addList("Particles", force.getNumMultipoles());
     for (int i = 0; i < force.getNumMultipoles(); i++)
         writeParticle(particles.addEntry("Particle"), force, i);
 }
 
-void readForce(const ElementReader& root, Force& force) {
+void readForce(const ElementReader& root, int version, Force& force) {
     readSettings(root, force);
+    if (version >= 2) {
+        readPairRules(root, force);
+        readControls(root, force);
+    }
     for (const ElementReader& entry : root.getList("Particles", "Particle"))
-        readParticle(entry, force);
+        readParticle(entry, version, force);
 }
 
 const ForceProxy<Force> proxy(MultipoleForceName, Version, writeForce, readForce);

@@ -365,7 +365,7 @@ private:
     };
     struct ParticleScaling {
         std::vector<int> particles;
-        std::string multipoles, polarizability;
+        std::string momentName, polarizabilityName;
     };
 
     NonbondedMethod nonbondedMethod = NoCutoff;
@@ -384,7 +384,7 @@ private:
         {{0.0, 0.0, 0.4, 0.8}, {0.0, 0.0, 1.0, 1.0}, {0.0, 0.0, 0.5, 1.0}, {0.0, 1.0, 1.0, 1.0}, {1.0, 1.0, 1.0, 1.0}}};
     std::vector<TholePair> tholePairs;
     std::vector<GlobalParameter> globalParameters;
-    std::vector<std::string> derivativeNames;
+    std::vector<int> derivatives; // indices of global parameters
     std::vector<ParticleScaling> scalings;
     std::array<std::string, 3> fieldNames;
     // What accelerate() took out of the System, kept so that references to it stay valid.

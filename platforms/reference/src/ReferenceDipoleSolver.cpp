@@ -7,11 +7,6 @@ namespace OpenMMPolar::Reference {
 
 namespace {
 
-void addScaledSets(Sets& target, double factor, const Sets& source) {
-    for (int set = 0; set < NumSets; set++)
-        addScaled(target[set], factor, source[set]);
-}
-
 void scale(Vectors& vectors, double factor) {
     for (Vec3& v : vectors)
         v *= factor;
@@ -82,7 +77,7 @@ public:
         Sets& dipoles = solution.induced.dipoles;
         solution.residuals = electrostatics.directDipoles();
         dipoles = guess.value_or(solution.residuals);
-        addScaledSets(solution.residuals, -1.0, effectOf(dipoles));
+        addScaled(solution.residuals, -1.0, effectOf(dipoles));
         const double guessNorm = largerNorm(dipoles), residualNorm = largerNorm(solution.residuals);
         solution.guessError = residualNorm == 0.0 ? 0.0 : residualNorm / guessNorm;
 
@@ -100,7 +95,7 @@ private:
     Sets effectOf(const Sets& step) {
         solution.iterations++;
         Sets effect = step;
-        addScaledSets(effect, -1.0, electrostatics.mutualResponse(step));
+        addScaled(effect, -1.0, electrostatics.mutualResponse(step));
         return effect;
     }
 
@@ -114,8 +109,8 @@ private:
     Sets searchDirection() const {
         Sets z = solution.residuals;
         const Sets once = electrostatics.nearResponse(z);
-        addScaledSets(z, 1.0, once);
-        addScaledSets(z, PreconditionerWeight, electrostatics.nearResponse(once));
+        addScaled(z, 1.0, once);
+        addScaled(z, PreconditionerWeight, electrostatics.nearResponse(once));
         for (Vectors& set : z) {
             const double norm = std::sqrt(dot(set, set));
             scale(set, norm > 0.0 ? 1.0 / norm : 0.0);
@@ -177,7 +172,7 @@ Solution sumOrders(const Electrostatics& electrostatics, const std::vector<doubl
 
     Solution solution{{zeroSets(numSites), {}}, zeroSets(numSites), static_cast<int>(orders.size()) - 1};
     for (size_t n = 0; n < weights.size(); n++)
-        addScaledSets(solution.induced.dipoles, weights[n], orders[n]);
+        addScaled(solution.induced.dipoles, weights[n], orders[n]);
     // The gradient holds sum over l and n of w_(l+n+1) mu_d(l).(grad T).mu_p(n).
     for (size_t l = 0; l + 1 < weights.size(); l++) {
         Sets coupling = {orders[l][SetD], Vectors(numSites)};
@@ -185,21 +180,21 @@ Solution sumOrders(const Electrostatics& electrostatics, const std::vector<doubl
             addScaled(coupling[SetP], weights[l + n + 1], orders[n][SetP]);
         solution.induced.couplings.push_back(std::move(coupling));
     }
+    solution.orders = std::move(orders);
     return solution;
 }
 
 } // namespace
 
+std::vector<double> orderWeightsOf(const MultipoleModel& model) {
+    return model.polarization == PolarizableMultipoleForce::Extrapolated ? model.orderWeights : std::vector{1.0};
+}
+
 Solution solveDipoles(const Electrostatics& electrostatics, const std::optional<Sets>& guess) {
     const MultipoleModel& model = electrostatics.getModel();
-    switch (model.polarization) {
-    case PolarizableMultipoleForce::Direct:
-        return sumOrders(electrostatics, {1.0});
-    case PolarizableMultipoleForce::Extrapolated:
-        return sumOrders(electrostatics, model.orderWeights);
-    default:
+    if (model.polarization == PolarizableMultipoleForce::Mutual)
         return MutualSolver(electrostatics).solve(guess);
-    }
+    return sumOrders(electrostatics, orderWeightsOf(model));
 }
 
 } // namespace OpenMMPolar::Reference

@@ -4,10 +4,11 @@
 
 namespace OpenMMPolar::Reference {
 
-Electrostatics::Electrostatics(const MultipoleModel& model, Structure structure)
-    : model(model), structure(std::move(structure)), moments(rotateMoments(model, this->structure)),
-      realSpace(model, this->structure, moments), permanentTerms(moments.size()),
-      fixedFields(zeroSets(moments.size())) {
+Electrostatics::Electrostatics(const MultipoleModel& model, Structure structure, const Vec3& externalField)
+    : model(model), structure(std::move(structure)), externalField(externalField),
+      moments(rotateMoments(model, this->structure)), realSpace(model, this->structure, moments),
+      permanentTerms(moments.size()), fixedFields{Vectors(moments.size(), externalField),
+                                                  Vectors(moments.size(), externalField)} {
     realSpace.addPermanent(permanentTerms, fixedFields);
     if (model.usePme)
         reciprocalSpace.emplace(model, this->structure, moments).addPermanent(permanentTerms, fixedFields);
@@ -34,11 +35,31 @@ Sets Electrostatics::nearResponse(const Sets& dipoles) const {
     return polarize(std::move(fields));
 }
 
-std::vector<SiteTerms> Electrostatics::computeTerms(const Induced& induced, const Sets& residuals,
-                                                    bool includeGradient) const {
+Vec3 Electrostatics::dipoleAboutOrigin(size_t site, const Multipole& m) const {
+    return structure.positions[site] * m.charge + m.dipole;
+}
+
+Vec3 Electrostatics::permanentDipole() const {
+    Vec3 total;
+    for (size_t i = 0; i < moments.size(); i++)
+        total += dipoleAboutOrigin(i, moments[i]);
+    return total;
+}
+
+void Electrostatics::addExternalTerms(std::vector<SiteTerms>& terms) const {
+    for (size_t i = 0; i < terms.size(); i++) {
+        const Vec3 gradient = externalField * -moments[i].charge;
+        terms[i].energy -= externalField.dot(dipoleAboutOrigin(i, moments[i]));
+        terms[i].gradient += gradient;
+        terms[i].rotation -= moments[i].dipole.cross(externalField);
+        addOuter(terms[i].strain, gradient, structure.positions[i]);
+    }
+}
+
+void Electrostatics::addPolarizationEnergy(const Induced& induced, const Sets& residuals,
+                                           std::vector<SiteTerms>& terms) const {
     // U = U_perm - (1/4) sum [mu_d.(E_p + r_p/alpha) + mu_p.(E_d + r_d/alpha)]. With the residuals r in it, U is
     // stationary in the dipoles, so its error is of second order.
-    std::vector<SiteTerms> terms = permanentTerms;
     for (size_t i = 0; i < terms.size(); i++) {
         const double alpha = model.sites[i].polarizability;
         if (alpha == 0.0)
@@ -46,6 +67,13 @@ std::vector<SiteTerms> Electrostatics::computeTerms(const Induced& induced, cons
         for (int set = 0; set < NumSets; set++)
             terms[i].energy -= 0.25 * induced.dipoles[1 - set][i].dot(fixedFields[set][i] + residuals[set][i] / alpha);
     }
+}
+
+std::vector<SiteTerms> Electrostatics::computeTerms(const Induced& induced, const Sets& residuals,
+                                                    bool includeGradient) const {
+    std::vector<SiteTerms> terms = permanentTerms;
+    addExternalTerms(terms);
+    addPolarizationEnergy(induced, residuals, terms);
     if (includeGradient) {
         realSpace.addPolarizationGradients(induced, terms);
         if (reciprocalSpace)
@@ -53,6 +81,31 @@ std::vector<SiteTerms> Electrostatics::computeTerms(const Induced& induced, cons
         addFrameGradients(model, structure, terms);
     }
     return terms;
+}
+
+Matrix Electrostatics::longRangeStrain(const Induced& induced) const {
+    return reciprocalSpace ? reciprocalSpace->strainDerivative(induced) : Matrix();
+}
+
+Sets Electrostatics::fieldsAt(const Selection& targets, const std::vector<Multipole>& sources,
+                              const Sets& dipoles) const {
+    Sets fields = zeroSets(moments.size());
+    realSpace.addFieldsAt(targets, sources, dipoles, fields);
+    if (reciprocalSpace)
+        reciprocalSpace->addFieldsAt(targets, sources, dipoles, fields);
+    return fields;
+}
+
+std::vector<double> Electrostatics::testEnergies(const Selection& targets, const std::vector<Multipole>& tests,
+                                                 const Sets& dipoles) const {
+    std::vector<double> energies(moments.size());
+    for (size_t i = 0; i < energies.size(); i++)
+        if (targets[i])
+            energies[i] = -externalField.dot(dipoleAboutOrigin(i, tests[i]));
+    realSpace.addTestEnergies(targets, tests, dipoles, energies);
+    if (reciprocalSpace)
+        reciprocalSpace->addTestEnergies(targets, tests, dipoles, energies);
+    return energies;
 }
 
 double Electrostatics::potentialAt(const Vec3& point, const Vectors& induced) const {

@@ -79,8 +79,7 @@ public:
         const Vec3 byZSum = z.pullBack(rotation.cross(z.unit) - byGuide * guide.dot(z.unit));
         for (int k = 0; k < rule.numAtoms; k++) {
             const Vec3 gradient = arms[k].pullBack(byZSum * rule.z[k] + byGuide * rule.guide[k]);
-            terms[atoms[k]].gradient += gradient;
-            terms[particle].gradient -= gradient;
+            addPairGradient(terms, particle, atoms[k], arms[k].unit * arms[k].size, gradient);
         }
     }
 

@@ -37,14 +37,25 @@ Radial longRangeRadial(double distance, double beta) {
     return f;
 }
 
-/** Thole's factors lambda_1 to lambda_4, as functions of x = min(a_i, a_j) (r / (f_i f_j))^3. */
-Radial tholeFactors(double distance, const MultipoleSite& first, const MultipoleSite& second) {
+/** The pair's own Thole parameter if it has one, and otherwise min(a_i, a_j). */
+double tholeParameter(const MultipoleModel& model, const MultipoleSite& first, const MultipoleSite& second) {
+    if (!model.pairTholes.empty()) {
+        const double own = model.pairTholes[first.tholeType * model.numTholeTypes + second.tholeType];
+        if (own >= 0.0)
+            return own;
+    }
+    return std::min(first.thole, second.thole);
+}
+
+/** Thole's factors lambda_1 to lambda_4, as functions of x = a (r / (f_i f_j))^3. */
+Radial tholeFactors(double distance, const MultipoleModel& model, const MultipoleSite& first,
+                    const MultipoleSite& second) {
     constexpr Radial Undamped = {0.0, 1.0, 1.0, 1.0, 1.0, 0.0};
     const double width = first.dampingFactor * second.dampingFactor;
     if (width == 0.0)
         return Undamped;
     const double ratio = distance / width;
-    const double x = std::min(first.thole, second.thole) * ratio * ratio * ratio;
+    const double x = tholeParameter(model, first, second) * ratio * ratio * ratio;
     if (x >= 50.0)
         return Undamped;
     const double lambda1 = -std::expm1(-x);
@@ -69,15 +80,22 @@ Radial coulombRadial(double distance) {
     return c;
 }
 
-PairKernel::PairKernel(double distance, double ewaldAlpha, const MultipoleSite& first, const MultipoleSite& second) {
-    if (ewaldAlpha > 0.0)
-        longRange = longRangeRadial(distance, ewaldAlpha);
+PairKernel::PairKernel(double distance, const MultipoleModel& model, int first, int second) {
+    if (model.usePme)
+        longRange = longRangeRadial(distance, model.ewaldAlpha);
     if (distance < MinSeparation)
         return;
     coulomb = coulombRadial(distance);
-    const Radial lambda = tholeFactors(distance, first, second);
+    const Radial lambda = tholeFactors(distance, model, model.sites[first], model.sites[second]);
     for (int n = 0; n < NumRadial; n++)
         thole[n] = lambda[n] * coulomb[n];
+}
+
+Radial PairKernel::unscreened(double scale) const {
+    Radial g = thole;
+    for (double& coefficient : g)
+        coefficient *= scale;
+    return g;
 }
 
 Radial PairKernel::lessLongRange(double scale, const Radial& whole) const {

@@ -14,15 +14,15 @@ using Radial = std::array<double, 6>;
 /** The pieces from which each use of a pair makes its radial coefficients. */
 class PairKernel {
 public:
-    /** ewaldAlpha is zero without PME. Sites within MinSeparation must not interact: only their Ewald part is kept. */
-    PairKernel(double distance, double ewaldAlpha, const MultipoleSite& first, const MultipoleSite& second);
+    /** Sites within MinSeparation must not interact: only their Ewald part is kept. */
+    PairKernel(double distance, const MultipoleModel& model, int first, int second);
 
     /** For the energy of permanent moments: scale C_n - F_n. */
     Radial undamped(double scale) const { return lessLongRange(scale, coulomb); }
     /** For all that involves an induced dipole: scale lambda_n C_n - F_n. */
     Radial damped(double scale) const { return lessLongRange(scale, thole); }
-    /** lambda_n C_n, the damped interaction with no Ewald splitting. */
-    const Radial& unscreened() const { return thole; }
+    /** scale lambda_n C_n, the damped interaction with no Ewald splitting. */
+    Radial unscreened(double scale) const;
 
 private:
     Radial lessLongRange(double scale, const Radial& whole) const;

@@ -58,14 +58,14 @@ private:
 };
 
 PmeGrid::PmeGrid(const MultipoleModel& model, const Structure& structure)
-    : sizes(model.grid), splines(structure.positions.size()) {
-    const Matrix toFractions = reciprocalBox(structure);
+    : sizes(model.grid), beta(model.ewaldAlpha), toFractions(reciprocalBox(structure)),
+      splines(structure.positions.size()) {
     for (int axis = 0; axis < 3; axis++) {
         toGrid[axis] = toFractions[axis] * sizes[axis];
         for (size_t i = 0; i < splines.size(); i++)
             splines[i][axis] = computeSpline(toFractions[axis].dot(structure.positions[i]), sizes[axis]);
     }
-    computeInfluence(structure, model.ewaldAlpha);
+    computeInfluence(boxVolume(structure));
 }
 
 PmeGrid::Spline PmeGrid::computeSpline(double fraction, int size) {
@@ -96,25 +96,42 @@ PmeGrid::Spline PmeGrid::computeSpline(double fraction, int size) {
     return spline;
 }
 
-void PmeGrid::computeInfluence(const Structure& structure, double beta) {
-    const Matrix reciprocal = reciprocalBox(structure);
-    const auto wave = [&](int axis, int n) { return reciprocal[axis] * (2 * n < sizes[axis] ? n : n - sizes[axis]); };
-    const std::array<std::vector<double>, 3> moduli = {computePmeModuli(sizes[0]), computePmeModuli(sizes[1]),
-                                                       computePmeModuli(sizes[2])};
-    const double volume = boxVolume(structure);
-
-    // exp(-pi^2 m^2 / beta^2) / (pi V m^2 b_x b_y b_z), and nothing at m = 0.
-    influence.assign(static_cast<size_t>(sizes[0]) * sizes[1] * sizes[2], 0.0);
+template <typename Visitor>
+void PmeGrid::forEachWave(const Visitor& visit) const {
+    const auto wave = [&](int axis, int n) { return toFractions[axis] * (2 * n < sizes[axis] ? n : n - sizes[axis]); };
     for (int x = 0; x < sizes[0]; x++)
         for (int y = 0; y < sizes[1]; y++)
-            for (int z = x == 0 && y == 0 ? 1 : 0; z < sizes[2]; z++) {
-                const Vec3 m = wave(0, x) + wave(1, y) + wave(2, z);
-                influence[indexOf(x, y, z)] = std::exp(-Pi * Pi * m.dot(m) / (beta * beta)) /
-                                              (Pi * volume * m.dot(m) * moduli[0][x] * moduli[1][y] * moduli[2][z]);
-            }
+            for (int z = x == 0 && y == 0 ? 1 : 0; z < sizes[2]; z++)
+                visit(x, y, z, wave(0, x) + wave(1, y) + wave(2, z));
 }
 
-ComplexGrid PmeGrid::solve(const std::vector<Multipole>& real, const std::vector<Multipole>& imaginary) const {
+void PmeGrid::computeInfluence(double volume) {
+    const std::array<std::vector<double>, 3> moduli = {computePmeModuli(sizes[0]), computePmeModuli(sizes[1]),
+                                                       computePmeModuli(sizes[2])};
+    // G = exp(-pi^2 m^2 / beta^2) / (pi V m^2 b_x b_y b_z), and nothing at m = 0.
+    influence.assign(static_cast<size_t>(sizes[0]) * sizes[1] * sizes[2], 0.0);
+    forEachWave([&](int x, int y, int z, const Vec3& m) {
+        influence[indexOf(x, y, z)] = std::exp(-Pi * Pi * m.dot(m) / (beta * beta)) /
+                                      (Pi * volume * m.dot(m) * moduli[0][x] * moduli[1][y] * moduli[2][z]);
+    });
+}
+
+Matrix PmeGrid::influenceStrain(const std::vector<Multipole>& first, const std::vector<Multipole>& second) const {
+    const std::vector<Multipole> none(first.size());
+    const ComplexGrid ofFirst = transform(first, none), ofSecond = transform(second, none);
+    // dG/d(eps_ab) = G [2 (1/m^2 + pi^2/beta^2) m_a m_b - delta_ab]
+    Matrix strain;
+    forEachWave([&](int x, int y, int z, const Vec3& m) {
+        const size_t k = indexOf(x, y, z);
+        const double energy = influence[k] * (std::conj(ofFirst[k]) * ofSecond[k]).real();
+        addOuter(strain, m * (2.0 * energy * (1.0 / m.dot(m) + Pi * Pi / (beta * beta))), m);
+        for (int axis = 0; axis < 3; axis++)
+            strain[axis][axis] -= energy;
+    });
+    return strain;
+}
+
+ComplexGrid PmeGrid::transform(const std::vector<Multipole>& real, const std::vector<Multipole>& imaginary) const {
     const auto inGridCoordinates = [&](const Multipole& m) {
         return Multipole{m.charge, multiply(toGrid, m.dipole), transformSymmetric(toGrid, m.quadrupole)};
     };
@@ -127,6 +144,11 @@ ComplexGrid PmeGrid::solve(const std::vector<Multipole>& real, const std::vector
         spread(static_cast<int>(i), source, hasQuadrupole ? 2 : 1, grid);
     }
     fourierTransform(grid, sizes, -1);
+    return grid;
+}
+
+ComplexGrid PmeGrid::solve(const std::vector<Multipole>& real, const std::vector<Multipole>& imaginary) const {
+    ComplexGrid grid = transform(real, imaginary);
     for (size_t k = 0; k < grid.size(); k++)
         grid[k] *= influence[k];
     fourierTransform(grid, sizes, 1);

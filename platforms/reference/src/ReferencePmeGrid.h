@@ -27,6 +27,8 @@ public:
     ComplexGrid solve(const std::vector<Multipole>& real, const std::vector<Multipole>& imaginary) const;
     /** The potentials of both sources at a site, with their derivatives up to this order (3 at most). */
     std::array<SitePotential, 2> gather(const ComplexGrid& potential, int site, int order) const;
+    /** What a strain of the box does to the energy of one source with another, through the influence function. */
+    Matrix influenceStrain(const std::vector<Multipole>& first, const std::vector<Multipole>& second) const;
 
 private:
     static constexpr int NumDerivatives = 4;
@@ -41,11 +43,18 @@ private:
     class Derivatives;
 
     static Spline computeSpline(double fraction, int size);
-    void computeInfluence(const Structure& structure, double beta);
+    /** Calls visit(x, y, z, m) for each grid point but the origin, with m its wave vector. */
+    template <typename Visitor>
+    void forEachWave(const Visitor& visit) const;
+    void computeInfluence(double volume);
+    /** The Fourier transform of the two sources on the grid. */
+    ComplexGrid transform(const std::vector<Multipole>& real, const std::vector<Multipole>& imaginary) const;
     void spread(int site, const Derivatives& source, int order, ComplexGrid& grid) const;
     size_t indexOf(int x, int y, int z) const { return (static_cast<size_t>(x) * sizes[1] + y) * sizes[2] + z; }
 
     std::array<int, 3> sizes;
+    double beta; ///< the Ewald parameter, in 1/nm
+    Matrix toFractions;
     Matrix toGrid; ///< the derivative of the grid coordinates with respect to position
     std::vector<std::array<Spline, 3>> splines;
     std::vector<double> influence;

@@ -18,9 +18,9 @@ DipoleTensor tensorOf(const Radial& g, const Vec3& r) {
     return {r, g[1], g[2]};
 }
 
-void addPairGradient(std::vector<SiteTerms>& terms, int i, int j, const Vec3& gradient) {
-    terms[i].gradient -= gradient;
-    terms[j].gradient += gradient;
+/** The factor on the fixed field of a set. */
+double fieldScale(const ScaledPair& pair, int set) {
+    return set == SetD ? pair.direct : pair.polar;
 }
 
 } // namespace
@@ -43,7 +43,7 @@ ScaledPair RealSpace::scalesOf(int i, int j) const {
 }
 
 PairKernel RealSpace::kernelOf(int i, int j, const Vec3& r) const {
-    return {length(r), model.usePme ? model.ewaldAlpha : 0.0, model.sites[i], model.sites[j]};
+    return {length(r), model, i, j};
 }
 
 bool RealSpace::areCoupled(int i, int j) const {
@@ -55,7 +55,8 @@ bool RealSpace::interacts(const ScaledPair& pair) const {
     const MultipoleSite &a = model.sites[pair.first], &b = model.sites[pair.second];
     const bool polarizes = (a.polarizability > 0.0 && hasMoments(b)) || (b.polarizability > 0.0 && hasMoments(a));
     return (hasMoments(a) && hasMoments(b) && pair.permanent != 0.0) ||
-           (polarizes && (pair.polar != 0.0 || pair.direct != 0.0)) || areCoupled(pair.first, pair.second);
+           (polarizes && (pair.polar != 0.0 || pair.direct != 0.0)) ||
+           (areCoupled(pair.first, pair.second) && pair.mutual != 0.0);
 }
 
 void RealSpace::addPermanent(std::vector<SiteTerms>& terms, Sets& fields) {
@@ -69,24 +70,25 @@ void RealSpace::addPermanent(std::vector<SiteTerms>& terms, Sets& fields) {
         terms[i].energy += pair.energy;
         terms[i].rotation += pair.firstRotation;
         terms[j].rotation += pair.secondRotation;
-        addPairGradient(terms, i, j, pair.gradient);
+        addPairGradient(terms, i, j, r, pair.gradient);
 
         for (int set = 0; set < NumSets; set++) {
-            const Radial g = kernel.damped(set == SetD ? scales.direct : scales.polar);
+            const Radial g = kernel.damped(fieldScale(scales, set));
             fields[set][i] += fieldFrom(g, r, moments[j]);
             fields[set][j] += fieldFrom(g, -r, moments[i]);
         }
         if (areCoupled(i, j))
-            addCoupling(i, j, r, kernel);
+            addCoupling(scales, r, kernel);
     });
 }
 
-void RealSpace::addCoupling(int i, int j, const Vec3& r, const PairKernel& kernel) {
+void RealSpace::addCoupling(const ScaledPair& pair, const Vec3& r, const PairKernel& kernel) {
+    const int i = pair.first, j = pair.second;
     if (storesCouplings)
-        couplings.push_back({i, j, tensorOf(kernel.damped(1.0), r)});
+        couplings.push_back({i, j, tensorOf(kernel.damped(pair.mutual), r)});
     if (model.polarization != PolarizableMultipoleForce::Mutual)
         return;
-    const DipoleTensor tensor = tensorOf(kernel.unscreened(), r);
+    const DipoleTensor tensor = tensorOf(kernel.unscreened(pair.mutual), r);
     if (model.sites[i].polarizability * model.sites[j].polarizability * tensor.axial() * tensor.axial() >= 1.0)
         failCatastrophe(structure, model, i);
     if (r.dot(r) < PreconditionerRange * PreconditionerRange)
@@ -106,7 +108,7 @@ void RealSpace::addMutualField(const Sets& dipoles, Sets& fields) const {
     if (!storesCouplings)
         neighbors.forEachPair([&](int i, int j, const Vec3& r) {
             if (areCoupled(i, j))
-                Coupling{i, j, tensorOf(kernelOf(i, j, r).damped(1.0), r)}.addFields(dipoles, fields);
+                Coupling{i, j, tensorOf(kernelOf(i, j, r).damped(scalesOf(i, j).mutual), r)}.addFields(dipoles, fields);
         });
 }
 
@@ -121,7 +123,7 @@ void RealSpace::addInducedPermanent(const Radial& g, int i, int j, const Vec3& r
     const PairTerms secondPermanent = interact(g, r, pointDipole(dipoles[i] * weight), moments[j]);
     terms[i].rotation += firstPermanent.firstRotation;
     terms[j].rotation += secondPermanent.secondRotation;
-    addPairGradient(terms, i, j, firstPermanent.gradient + secondPermanent.gradient);
+    addPairGradient(terms, i, j, r, firstPermanent.gradient + secondPermanent.gradient);
 }
 
 void RealSpace::addPolarizationGradients(const Induced& induced, std::vector<SiteTerms>& terms) const {
@@ -139,9 +141,45 @@ void RealSpace::addPolarizationGradients(const Induced& induced, std::vector<Sit
             addInducedPermanent(kernel.damped(scales.polar), i, j, r, induced.dipoles[SetD], 0.5, terms);
             addInducedPermanent(kernel.damped(scales.direct), i, j, r, induced.dipoles[SetP], 0.5, terms);
         }
-        const Radial g = kernel.damped(1.0);
+        const Radial g = kernel.damped(scales.mutual);
         for (const auto& [d, p] : induced.couplings)
-            addPairGradient(terms, i, j, (dipoleGradient(g, r, d[i], p[j]) + dipoleGradient(g, r, p[i], d[j])) * 0.5);
+            addPairGradient(terms, i, j, r,
+                            (dipoleGradient(g, r, d[i], p[j]) + dipoleGradient(g, r, p[i], d[j])) * 0.5);
+    });
+}
+
+template <typename Visitor>
+void RealSpace::forEachSource(const Selection& targets, const Visitor& visit) const {
+    neighbors.forEachPair([&](int i, int j, const Vec3& r) {
+        if (!targets[i] && !targets[j])
+            return;
+        const ScaledPair scales = scalesOf(i, j);
+        const PairKernel kernel = kernelOf(i, j, r);
+        if (targets[i])
+            visit(i, j, r, scales, kernel);
+        if (targets[j])
+            visit(j, i, -r, scales, kernel);
+    });
+}
+
+void RealSpace::addFieldsAt(const Selection& targets, const std::vector<Multipole>& sources, const Sets& dipoles,
+                            Sets& fields) const {
+    forEachSource(targets, [&](int i, int j, const Vec3& r, const ScaledPair& scales, const PairKernel& kernel) {
+        const DipoleTensor tensor = tensorOf(kernel.damped(scales.mutual), r);
+        for (int set = 0; set < NumSets; set++)
+            fields[set][i] +=
+                fieldFrom(kernel.damped(fieldScale(scales, set)), r, sources[j]) + tensor.fieldFrom(dipoles[set][j]);
+    });
+}
+
+void RealSpace::addTestEnergies(const Selection& targets, const std::vector<Multipole>& tests, const Sets& dipoles,
+                                std::vector<double>& energies) const {
+    forEachSource(targets, [&](int i, int j, const Vec3& r, const ScaledPair& scales, const PairKernel& kernel) {
+        energies[i] += interact(kernel.undamped(scales.permanent), r, tests[i], moments[j]).energy;
+        // The fixed field of each set meets the dipoles of the other.
+        for (int set = 0; set < NumSets; set++)
+            energies[i] -=
+                0.5 * dipoles[1 - set][j].dot(fieldFrom(kernel.damped(fieldScale(scales, set)), -r, tests[i]));
     });
 }
 

@@ -23,6 +23,12 @@ public:
     void addNearField(const Sets& dipoles, Sets& fields) const;
     /** Adds the derivatives of the polarization energy. */
     void addPolarizationGradients(const Induced& induced, std::vector<SiteTerms>& terms) const;
+    /** Adds the fields of any permanent moments and induced dipoles at the targets. */
+    void addFieldsAt(const Selection& targets, const std::vector<Multipole>& sources, const Sets& dipoles,
+                     Sets& fields) const;
+    /** Adds, for each target, the energy of its test multipole with the other sites' moments and dipoles. */
+    void addTestEnergies(const Selection& targets, const std::vector<Multipole>& tests, const Sets& dipoles,
+                         std::vector<double>& energies) const;
 
 private:
     struct Coupling {
@@ -35,7 +41,10 @@ private:
     PairKernel kernelOf(int i, int j, const Vec3& r) const;
     bool areCoupled(int i, int j) const;
     bool interacts(const ScaledPair& pair) const;
-    void addCoupling(int i, int j, const Vec3& r, const PairKernel& kernel);
+    void addCoupling(const ScaledPair& pair, const Vec3& r, const PairKernel& kernel);
+    /** Calls visit(target, source, r, scales, kernel) for each neighbor of a target, with r from the target. */
+    template <typename Visitor>
+    void forEachSource(const Selection& targets, const Visitor& visit) const;
     void addInducedPermanent(const Radial& g, int i, int j, const Vec3& r, const Vectors& dipoles, double weight,
                              std::vector<SiteTerms>& terms) const;
 

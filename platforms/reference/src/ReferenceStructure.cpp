@@ -13,6 +13,10 @@ bool isWithin(const Vec3& v, double limit) {
     return std::abs(v[0]) <= limit && std::abs(v[1]) <= limit && std::abs(v[2]) <= limit;
 }
 
+OpenMM::ReferencePlatform::PlatformData& getData(OpenMM::ContextImpl& context) {
+    return *static_cast<OpenMM::ReferencePlatform::PlatformData*>(context.getPlatformData());
+}
+
 } // namespace
 
 Structure readStructure(OpenMM::ContextImpl& context, bool periodic) {
@@ -44,6 +48,22 @@ double sumEnergy(const std::string& forceName, const Structure& structure, const
     return energy;
 }
 
+Matrix sumVirial(const std::string& forceName, const Structure& structure, const std::vector<SiteTerms>& terms,
+                 double factor) {
+    Matrix virial;
+    for (size_t i = 0; i < terms.size(); i++) {
+        addScaled(virial, -factor, terms[i].strain);
+        for (const Vec3& row : virial)
+            if (!isWithin(row, std::numeric_limits<double>::max()))
+                failForceOverflow(forceName, structure, static_cast<int>(i));
+    }
+    return virial;
+}
+
+void addParameterDerivative(OpenMM::ContextImpl& context, const std::string& name, double derivative) {
+    (*getData(context).energyParameterDerivatives)[name] += derivative;
+}
+
 void addForces(OpenMM::ContextImpl& context, const std::string& forceName, const Structure& structure,
                const std::vector<SiteTerms>& terms, double factor) {
     // The minimizer turns to this platform precisely for forces that a GPU cannot hold.
@@ -51,7 +71,7 @@ void addForces(OpenMM::ContextImpl& context, const std::string& forceName, const
     for (size_t i = 0; i < terms.size(); i++)
         if (!isWithin(terms[i].gradient * factor, limit))
             failForceOverflow(forceName, structure, static_cast<int>(i));
-    Vectors& forces = *static_cast<OpenMM::ReferencePlatform::PlatformData*>(context.getPlatformData())->forces;
+    Vectors& forces = *getData(context).forces;
     for (size_t i = 0; i < terms.size(); i++)
         forces[i] -= terms[i].gradient * factor;
 }

@@ -7,6 +7,7 @@
 #include "openmm/Vec3.h"
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 namespace OpenMMPolar::Reference {
@@ -15,6 +16,9 @@ using OpenMM::Vec3;
 
 /** One vector per site. */
 using Vectors = std::vector<Vec3>;
+
+/** Whether each site is meant. */
+using Selection = std::vector<bool>;
 
 /** Dipoles or fields of both sets. The d set feels the direct scale factors, and the p set the polar ones. */
 using Sets = std::array<Vectors, 2>;
@@ -35,11 +39,20 @@ inline void addScaled(Vectors& target, double factor, const Vectors& source) {
         target[i] += source[i] * factor;
 }
 
+inline void addScaled(Sets& target, double factor, const Sets& source) {
+    for (int set = 0; set < NumSets; set++)
+        addScaled(target[set], factor, source[set]);
+}
+
+inline Vec3 sum(const Vectors& vectors) {
+    return std::accumulate(vectors.begin(), vectors.end(), Vec3());
+}
+
 inline double dot(const Vectors& a, const Vectors& b) {
-    double sum = 0.0;
+    double total = 0.0;
     for (size_t i = 0; i < a.size(); i++)
-        sum += a[i].dot(b[i]);
-    return sum;
+        total += a[i].dot(b[i]);
+    return total;
 }
 
 inline double length(const Vec3& v) {
@@ -48,6 +61,17 @@ inline double length(const Vec3& v) {
 
 /** A 3x3 matrix, as its rows. */
 using Matrix = std::array<Vec3, 3>;
+
+inline void addScaled(Matrix& target, double factor, const Matrix& source) {
+    for (int row = 0; row < 3; row++)
+        target[row] += source[row] * factor;
+}
+
+/** target += a b^T */
+inline void addOuter(Matrix& target, const Vec3& a, const Vec3& b) {
+    for (int row = 0; row < 3; row++)
+        target[row] += b * a[row];
+}
 
 inline Vec3 multiply(const Matrix& m, const Vec3& v) {
     return {m[0].dot(v), m[1].dot(v), m[2].dot(v)};
@@ -88,7 +112,15 @@ struct SiteTerms {
     double energy = 0.0;
     Vec3 gradient; ///< for a displacement
     Vec3 rotation; ///< for a rotation of its permanent moments: minus the torque
+    Matrix strain; ///< its share of dU/d(eps_ab), for the strain r_a -> r_a + eps_ab r_b
 };
+
+/** Adds the gradient with respect to r, the vector from site i to site j. */
+inline void addPairGradient(std::vector<SiteTerms>& terms, int i, int j, const Vec3& r, const Vec3& gradient) {
+    terms[i].gradient -= gradient;
+    terms[j].gradient += gradient;
+    addOuter(terms[i].strain, gradient, r);
+}
 
 /** A solution for the induced dipoles, with all that the forces need to know about it. */
 struct Induced {

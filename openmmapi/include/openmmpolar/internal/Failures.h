@@ -24,6 +24,8 @@ public:
 /** The positions and the box at which an evaluation failed. */
 struct Structure {
     Structure(OpenMM::ContextImpl& context, bool periodic);
+    bool operator==(const Structure& other) const { return positions == other.positions && box == other.box; }
+
     std::vector<OpenMM::Vec3> positions;
     std::array<OpenMM::Vec3, 3> box;
     bool periodic;

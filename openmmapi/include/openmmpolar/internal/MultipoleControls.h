@@ -2,6 +2,7 @@
 #define OPENMMPOLAR_MULTIPOLECONTROLS_H_
 
 #include "openmm/Vec3.h"
+#include "openmmpolar/internal/MultipoleModel.h"
 #include <vector>
 
 namespace OpenMMPolar {
@@ -37,6 +38,9 @@ struct MultipoleControls {
     }
     bool operator!=(const MultipoleControls& other) const { return !(*this == other); }
 };
+
+/** The sites with their moments and polarizabilities multiplied by their groups' factors. */
+std::vector<MultipoleSite> scaleSites(std::vector<MultipoleSite> sites, const MultipoleControls& controls);
 
 } // namespace OpenMMPolar
 
