@@ -15,21 +15,27 @@ from ._bindings import (
     setKernelProfiling,
 )
 from ._minimization import MinimizationScope
-from ._reports import DeviceReport, KernelProfile, SolverStatistics
+from ._reports import DeviceReport, EnergyComponents, KernelProfile, SolverStatistics
+from .polarization import addInducedDipoles
 from .relaxation import relax
+from .reporters import SolverStatisticsReporter, SystemDipoleReporter
 from .supervisor import RunInterrupted, Stage, SupervisorError, supervise
 
 __all__ = [
     "BufferedVdwForce",
     "DeviceReport",
+    "EnergyComponents",
     "KernelProfile",
     "MinimizationScope",
     "PolarizableMultipoleForce",
     "RunInterrupted",
     "SolverStatistics",
+    "SolverStatisticsReporter",
     "Stage",
     "SupervisorError",
+    "SystemDipoleReporter",
     "accelerate",
+    "addInducedDipoles",
     "findForce",
     "getDeviceReport",
     "pluginLoadFailures",
