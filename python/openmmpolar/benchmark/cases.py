@@ -14,6 +14,7 @@ from typing import Any
 import openmm
 
 GPU_PLATFORMS = ("CUDA", "OpenCL")
+OBSERVABLES = ("derivative", "dipole", "virial")
 TILE_ATOMS = 2661
 #: The smallest water box is still more than twice the van der Waals cutoff across.
 MIN_WATER_ATOMS = 650
@@ -37,6 +38,8 @@ class Case:
     nocutoff: bool = False
     polarization: str = "mutual"
     barostat: bool = False
+    #: One of OBSERVABLES to ask for after every step, or None.
+    observe: str | None = None
     platform: str = "CUDA"
     precision: str = "mixed"
     device: str | None = None
@@ -60,6 +63,8 @@ class Case:
         """Names all that decides the time of a step. Results of the same name can be compared."""
         parts = [self.structure, *self.forcefield, self.polarization]
         parts += [flag for flag in ("nocutoff", "barostat") if getattr(self, flag)]
+        if self.observe:
+            parts.append(f"observe={self.observe}")
         parts.append(self.platform)
         if self.platform in GPU_PLATFORMS:
             parts.append(self.precision)
@@ -88,6 +93,7 @@ def add_case_options(parser: argparse.ArgumentParser) -> None:
     add("--nocutoff", action="store_true", help="use NoCutoff although the structure has a box")
     add("--polarization", type=str.lower, choices=("mutual", "direct", "extrapolated"), help="default: mutual")
     add("--barostat", action="store_true", help="try a change of volume every 25 steps")
+    add("--observe", type=str.lower, choices=OBSERVABLES, help="ask for this after every step; implies --plugin-only")
     add("--platform", help="default: the fastest that works")
     add("--precision", type=str.lower, choices=("single", "mixed", "double"), help="on a GPU; default: mixed")
     add("--device", metavar="INDEX", help="the GPU to use")
@@ -116,6 +122,8 @@ def parse_case(text: str, defaults: argparse.Namespace) -> Case:
     fields = {key: value for key, value in vars(parsed).items() if value is not None}
     if "forcefield" in fields:
         fields["forcefield"] = tuple(fields["forcefield"].split("+"))
+    if "observe" in fields:
+        fields["plugin_only"] = True
     fields["platform"] = _platform_name(fields["platform"])
     if fields["platform"] not in GPU_PLATFORMS:
         fields = {"equilibrate": 10, "warmup": 6, "steps": 2, **fields}

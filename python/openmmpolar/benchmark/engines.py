@@ -13,7 +13,7 @@ import openmm
 
 import openmmpolar
 
-from . import accuracy, systems
+from . import accuracy, observables, systems
 from .cache import Cache
 from .cases import GPU_PLATFORMS, Case
 from .frames import Array, Frame
@@ -52,9 +52,12 @@ class Engine:
     def _advance(self, steps: int) -> float:
         """Takes steps, waits until the device has done them, and returns the seconds that took."""
         start = time.perf_counter()
-        self.context.getIntegrator().step(steps)
+        self._step(steps)
         self.context.getState(positions=True)
         return time.perf_counter() - start
+
+    def _step(self, steps: int) -> None:
+        self.context.getIntegrator().step(steps)
 
     def _time_blocks(self) -> dict[str, Any]:
         blocks = [1000 * self._advance(self.case.steps) / self.case.steps for _ in range(self.case.blocks)]
@@ -120,9 +123,10 @@ class PluginEngine(Engine):
     def _create_context(self, tiles: Tiles) -> Array:
         self.system, positions = self._load_system(tiles)
         self.force = openmmpolar.accelerate(self.system)
+        self.integrator = systems.create_integrator()
+        self._observe = observables.create_observer(self.case.observe, self.system, self.integrator)
         # getState() would solve anew from another guess, so the integrator itself keeps the forces that it used.
         # While keepForces is 0, this launches nothing.
-        self.integrator = systems.create_integrator()
         self.integrator.addGlobalVariable("keepForces", 0)
         self.integrator.addPerDofVariable("usedForces", 0)
         self.integrator.beginIfBlock("keepForces > 0")
@@ -130,6 +134,14 @@ class PluginEngine(Engine):
         self.integrator.endBlock()
         self.context = systems.create_context(self.system, self.integrator, self.case)
         return positions
+
+    def _step(self, steps: int) -> None:
+        if self._observe is None:
+            super()._step(steps)
+            return
+        for _ in range(steps):
+            self.integrator.step(1)
+            self._observed = self._observe(self.context)
 
     def _equilibrate(self) -> Frame:
         positions = self._create_context((1, 1, 1))
@@ -153,6 +165,8 @@ class PluginEngine(Engine):
         result["passes_per_solve"] = (after.totalIterations - before.totalIterations) / max(solves, 1)
         result["solves_per_step"] = solves / (self.case.steps * self.case.blocks)
         result["device_memory_bytes"] = openmmpolar.getDeviceReport(self.context).pluginMemory
+        if self._observe is not None:
+            result["observed"] = np.ravel(self._observed).tolist()
         return result
 
     def describe(self) -> dict[str, Any]:
@@ -200,7 +214,7 @@ class PluginEngine(Engine):
     def release(self) -> None:
         """Destroys the timed Context, so that the last two phases may change its System."""
         self._pme = self._pme_parameters()
-        del self.context, self.integrator, self.force
+        del self.context, self.integrator, self.force, self._observe
 
     def drift(self) -> dict[str, float]:
         """The drift of the energy, starting from the sampled frame."""

@@ -1,0 +1,67 @@
+"""What a case with ``observe`` asks for after every step."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import openmm
+from openmm import unit
+
+import openmmpolar
+from openmmpolar import BufferedVdwForce
+
+from .systems import SLOW_GROUP
+
+#: Returns plain numbers in OpenMM's units.
+Observer = Callable[[openmm.Context], Any]
+
+#: A small ligand's worth, and a whole number of waters.
+ALCHEMICAL_ATOMS = 21
+MULTIPOLE_LAMBDA = "multipoleLambda"
+
+
+def create_observer(name: str | None, system: openmm.System, integrator: openmm.CustomIntegrator) -> Observer | None:
+    """Prepares an accelerated System and its integrator for an observable. The energy and forces stay the same."""
+    multipoles = openmmpolar.findForce(system)
+    vdw = [BufferedVdwForce.cast(force) for force in system.getForces() if BufferedVdwForce.isinstance(force)]
+    if name == "dipole":
+        return lambda context: _plain(multipoles.getSystemDipole(context))
+    if name == "virial":
+        forces: list[Any] = [multipoles, *vdw]
+        return lambda context: sum(_plain(force.getVirial(context, asNumpy=True)) for force in forces)
+    if name == "derivative":
+        atoms = range(min(ALCHEMICAL_ATOMS, system.getNumParticles()))
+        parameters = {_scale_multipoles(multipoles, atoms), *(_soften_vdw(force, atoms) for force in vdw)}
+        return _keep_derivatives(integrator, sorted(parameters))
+    return None
+
+
+def _plain(quantity: unit.Quantity) -> Any:
+    # These are in OpenMM's units already, and a conversion would be timed along with the step.
+    return quantity.value_in_unit(quantity.unit)
+
+
+def _scale_multipoles(force: openmmpolar.PolarizableMultipoleForce, atoms: range) -> str:
+    force.addGlobalParameter(MULTIPOLE_LAMBDA, 1.0)
+    force.addParticleScaling(atoms, multipoles=MULTIPOLE_LAMBDA, polarizability=MULTIPOLE_LAMBDA)
+    force.addEnergyParameterDerivative(MULTIPOLE_LAMBDA)
+    return MULTIPOLE_LAMBDA
+
+
+def _soften_vdw(force: BufferedVdwForce, atoms: range) -> str:
+    force.setAlchemicalMethod(force.Decouple)
+    for atom in atoms:
+        parent, sigma, epsilon, reduction, _, atom_type, scale = force.getParticleParameters(atom)
+        force.setParticleParameters(atom, parent, sigma, epsilon, reduction, True, atom_type, scale)
+    force.addEnergyParameterDerivative(force.Lambda())
+    return force.Lambda()
+
+
+def _keep_derivatives(integrator: openmm.CustomIntegrator, parameters: list[str]) -> Observer:
+    """A step ends with an evaluation of the slow forces, which yields the derivatives. getState() would repeat it."""
+    variables = []
+    for parameter in parameters:
+        variables.append(integrator.addGlobalVariable(f"dUd{parameter}", 0))
+        integrator.addComputeGlobal(f"dUd{parameter}", f"deriv(energy{SLOW_GROUP}, {parameter})")
+    return lambda _: [integrator.getGlobalVariable(variable) for variable in variables]
