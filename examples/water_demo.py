@@ -6,6 +6,7 @@ import time
 import openmm
 from openmm import app, unit
 
+import common
 import openmmpolar
 
 TEMPERATURE = 300 * unit.kelvin
@@ -16,23 +17,6 @@ GPU_BOX, CPU_BOX = 4.0, 1.9
 NUM_REPORTS = 10
 
 
-def choose_platform(name: str | None) -> tuple[openmm.Platform, dict[str, str]]:
-    """Return the named platform, or else the fastest one that has a device, and the properties of its first device."""
-    platforms = [openmm.Platform.getPlatform(index) for index in range(openmm.Platform.getNumPlatforms())]
-    for platform in sorted(platforms, key=lambda platform: -platform.getSpeed()):
-        if name not in (None, platform.getName()) or platform.getName() in openmmpolar.pluginLoadFailures:
-            continue
-        precision = {"Precision": "mixed"} if "Precision" in platform.getPropertyNames() else {}
-        try:
-            devices = platform.getDevices(precision)
-        except openmm.OpenMMException as error:
-            print(f"Passing over {platform.getName()}: {error}")
-            continue
-        if devices:
-            return platform, {**devices[0], **precision}
-    raise SystemExit(f"No usable platform{f' is named {name}' if name else ''}. Run: python -m openmmpolar check")
-
-
 def is_gpu(properties: dict[str, str]) -> bool:
     """Tell a GPU from the CPU, which OpenCL may offer as a device too."""
     device = properties.get("DeviceName", "cpu").lower()
@@ -41,26 +25,9 @@ def is_gpu(properties: dict[str, str]) -> bool:
 
 def create_simulation(edge: float, platform: openmm.Platform, properties: dict[str, str]) -> app.Simulation:
     """Fill a cubic box, with this edge in nm, with flexible AMOEBA water."""
-    water = app.Modeller(app.Topology(), [])
-    water.addSolvent(app.ForceField("tip3p.xml"), boxSize=openmm.Vec3(edge, edge, edge) * unit.nanometer)
-    system = app.ForceField("amoeba2018.xml").createSystem(
-        water.topology,
-        nonbondedMethod=app.PME,
-        nonbondedCutoff=0.7 * unit.nanometer,
-        vdwCutoff=0.9 * unit.nanometer,
-        ewaldErrorTolerance=7.5e-4,
-        polarization="mutual",
-        mutualInducedTargetEpsilon=1e-5,
-        rigidWater=False,
-    )
-    # The nonbonded forces are computed once a step, and the bonded ones twice.
-    for force in system.getForces():
-        if isinstance(force, openmm.AmoebaMultipoleForce | openmm.AmoebaVdwForce):
-            force.setForceGroup(1)
-
-    openmmpolar.accelerate(system)  # The only line that a script for OpenMM's own AMOEBA forces lacks.
-
-    integrator = openmm.MTSLangevinIntegrator(TEMPERATURE, 5 / unit.picosecond, TIME_STEP, [(0, 2), (1, 1)])
+    water = common.solvate(edge)
+    system = common.create_system(water.topology)
+    integrator = openmm.MTSLangevinIntegrator(TEMPERATURE, 5 / unit.picosecond, TIME_STEP, common.SUBSTEPS)
     simulation = app.Simulation(water.topology, system, integrator, platform, properties)
     simulation.context.setPositions(water.positions)
     return simulation
@@ -93,7 +60,7 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="take just a few steps, in the smallest box")
     args = parser.parse_args()
 
-    platform, properties = choose_platform(args.platform)
+    platform, properties = common.choose_platform(args.platform)
     on_gpu = is_gpu(properties) and not args.quick
     print(f"Platform: {platform.getName()} {properties.get('DeviceName', '')}".rstrip())
     print("Building the box and compiling kernels...", flush=True)

@@ -1,0 +1,96 @@
+"""The settings and lambda windows of the hydration example, and the files that keep finished work."""
+
+import hashlib
+import json
+import os
+import zipfile
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from common import Array
+
+#: Part of the settings. Raise it with any change to the files, or to the physics that Settings does not hold.
+FORMAT_VERSION = 1
+
+#: Gauss-Legendre panels (start, end, nodes) for each leg. The cavity opens around the middle of the first one.
+Panels = tuple[tuple[float, float, int], ...]
+FULL_PANELS: dict[str, Panels] = {
+    "vdw": ((0.0, 0.45, 3), (0.45, 0.65, 4), (0.65, 1.0, 3)),
+    "electrostatics": ((0.0, 1.0, 12),),
+}
+QUICK_PANELS: dict[str, Panels] = {"vdw": ((0.0, 1.0, 2),), "electrostatics": ((0.0, 1.0, 2),)}
+
+
+@dataclass(frozen=True)
+class Window:
+    """One node of the quadrature."""
+
+    leg: str
+    index: int
+    value: float
+    weight: float
+
+    @property
+    def name(self) -> str:
+        return f"{self.leg}-{self.index:02d}"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """All that decides what a window samples."""
+
+    ion: str
+    box: float
+    equilibrate: int
+    samples: int
+    interval: int
+    panels: dict[str, Panels]
+    version: int = FORMAT_VERSION
+
+    def windows(self, leg: str) -> list[Window]:
+        """Return a leg's windows, by rising lambda."""
+        windows: list[Window] = []
+        for start, end, count in self.panels[leg]:
+            half = (end - start) / 2
+            for node, weight in zip(*np.polynomial.legendre.leggauss(count), strict=True):
+                windows.append(Window(leg, len(windows), float(start + half * (1 + node)), float(half * weight)))
+        return windows
+
+    def states(self, leg: str) -> list[float]:
+        """Return the lambdas at which each sample's energy is taken: the windows', and both ends."""
+        return [0.0, *(window.value for window in self.windows(leg)), 1.0]
+
+
+class Store:
+    """A directory that is named by a digest of the settings, so that other settings never find its files."""
+
+    def __init__(self, parent: Path, settings: Settings) -> None:
+        text = json.dumps(asdict(settings), sort_keys=True)
+        self.directory = parent / f"{settings.ion}-{hashlib.sha256(text.encode()).hexdigest()[:12]}"
+        self.directory.mkdir(exist_ok=True)
+        (self.directory / "settings.json").write_text(text + "\n", encoding="utf-8")
+
+    def has(self, name: str) -> bool:
+        return self._path(name).exists()
+
+    def save(self, name: str, arrays: dict[str, Any]) -> None:
+        """Write a file that appears whole or not at all."""
+        partial = self.directory / f"{name}.{os.getpid()}.partial"
+        with partial.open("wb") as file:
+            np.savez(file, **arrays)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(self._path(name))
+
+    def load(self, name: str) -> dict[str, Array]:
+        try:
+            with self._path(name).open("rb") as file, np.load(file) as archive:
+                return dict(archive)
+        except (EOFError, ValueError, zipfile.BadZipFile) as error:
+            raise SystemExit(f"{self._path(name)} is damaged ({error}). Delete it, and it is made anew.") from None
+
+    def _path(self, name: str) -> Path:
+        return self.directory / f"{name}.npz"

@@ -1,0 +1,103 @@
+"""The simulations of the hydration example. equilibrate() and sample() run in the executor's workers."""
+
+import functools
+
+import numpy as np
+import openmm
+from openmm import app, unit
+
+import common
+import openmmpolar
+from common import Array
+from hydration_protocol import Settings, Window
+from openmmpolar import BufferedVdwForce
+
+IONS = ("Li", "Na", "K", "Rb", "Cs", "Cl")
+#: The ion's index.
+ION = 0
+#: The Context parameter that each leg changes.
+PARAMETERS = {"vdw": BufferedVdwForce.Lambda(), "electrostatics": "electrostaticLambda"}
+#: With AMOEBA's usual power of 5, the cavity opens within a narrower range of lambda, which needs more windows.
+SOFTCORE_POWER = 2
+#: The first equilibration, which all windows start from, is so many times as long as a window's own.
+FIRST_EQUILIBRATION = 4
+
+
+def build(settings: Settings) -> tuple[str, Array]:
+    """Return the XML of the System, in which the ion can be decoupled, and positions in nm."""
+    ion = app.Topology()
+    name = settings.ion.upper()
+    ion.addAtom(name, app.Element.getBySymbol(settings.ion), ion.addResidue(name, ion.addChain()))
+    box = common.solvate(settings.box, app.Modeller(ion, [openmm.Vec3(0, 0, 0)] * unit.nanometer))
+    system = common.create_system(box.topology)
+    common.add_barostat(system)
+
+    multipoles = openmmpolar.findForce(system)
+    parameter = PARAMETERS["electrostatics"]
+    multipoles.addGlobalParameter(parameter, 1.0)
+    multipoles.addParticleScaling([ION], multipoles=parameter, polarizability=parameter)
+    multipoles.addEnergyParameterDerivative(parameter)
+
+    vdw = next(BufferedVdwForce.cast(force) for force in system.getForces() if BufferedVdwForce.isinstance(force))
+    parent, sigma, epsilon, reduction, _, atom_type, scale = vdw.getParticleParameters(ION)
+    vdw.setParticleParameters(ION, parent, sigma, epsilon, reduction, True, atom_type, scale)
+    vdw.setAlchemicalMethod(vdw.Decouple)
+    vdw.setSoftcorePower(SOFTCORE_POWER)
+    vdw.addEnergyParameterDerivative(PARAMETERS["vdw"])
+    return openmm.XmlSerializer.serialize(system), np.array(box.positions.value_in_unit(unit.nanometer))
+
+
+@functools.lru_cache(maxsize=1)
+def get_context(xml: str, platform: str | None) -> openmm.Context:
+    """A Context costs seconds, so a worker keeps one for all its windows."""
+    system = openmm.XmlSerializer.deserialize(xml)
+    return openmm.Context(system, common.create_integrator(), *common.choose_platform(platform))
+
+
+def couple(context: openmm.Context, leg: str, value: float) -> None:
+    """Go to a point of the path: first the uncharged ion appears, and then it gets its charge and polarizability."""
+    context.setParameter(PARAMETERS["vdw"], value if leg == "vdw" else 1.0)
+    context.setParameter(PARAMETERS["electrostatics"], 0.0 if leg == "vdw" else value)
+
+
+def equilibrate(xml: str, platform: str | None, settings: Settings, positions: Array) -> dict[str, Array]:
+    """Return the frame that all windows start from. Its ion has half its charge."""
+    context = get_context(xml, platform)
+    context.setPositions(positions)
+    couple(context, "electrostatics", 0.5)
+    common.minimize(context, FIRST_EQUILIBRATION * settings.equilibrate)
+    context.getIntegrator().step(FIRST_EQUILIBRATION * settings.equilibrate)
+    state = context.getState(positions=True)
+    return {
+        "positions": state.getPositions(asNumpy=True).value_in_unit(unit.nanometer),
+        "box": state.getPeriodicBoxVectors(asNumpy=True).value_in_unit(unit.nanometer),
+    }
+
+
+def sample(
+    xml: str, platform: str | None, settings: Settings, start: dict[str, Array], window: Window
+) -> dict[str, Array]:
+    """Return dU/dlambda for each sample, and its energy in each of the leg's states, in kJ/mol."""
+    context = get_context(xml, platform)
+    context.setPeriodicBoxVectors(*start["box"])
+    context.setPositions(start["positions"])
+    couple(context, window.leg, window.value)
+    context.setVelocitiesToTemperature(common.TEMPERATURE)
+    context.getIntegrator().step(settings.equilibrate)
+
+    parameter, states = PARAMETERS[window.leg], settings.states(window.leg)
+    derivatives, energies = [], []
+    for _ in range(settings.samples):
+        context.getIntegrator().step(settings.interval)
+        state = context.getState(parameterDerivatives=True, groups={common.SLOW_GROUP})
+        derivatives.append(state.getEnergyParameterDerivatives()[parameter])
+        energies.append([energy_at(context, parameter, value) for value in states])
+        context.setParameter(parameter, window.value)
+    return {"derivatives": np.array(derivatives), "energies": np.array(energies)}
+
+
+def energy_at(context: openmm.Context, parameter: str, value: float) -> float:
+    """The valence energy and pV are the same in all states, so they drop out of MBAR."""
+    context.setParameter(parameter, value)
+    state = context.getState(energy=True, groups={common.SLOW_GROUP})
+    return float(state.getPotentialEnergy().value_in_unit(unit.kilojoule_per_mole))
