@@ -38,7 +38,7 @@ def quantity(value: object, unit_name: str) -> unit.Quantity:
 
 def vector_quantity(value: Vec3 | list[Vec3], unit_name: str, as_numpy: bool) -> unit.Quantity:
     """Give a vector or a list of vectors its unit, and if asked make it an array whose last dimension is 3."""
-    if not as_numpy:
+    if not to_bool(as_numpy, "asNumpy", "1"):
         return quantity(value, unit_name)
     array = np.array(value, np.float64)
     return quantity(array.reshape(-1, 3) if isinstance(value, list) else array, unit_name)

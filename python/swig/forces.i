@@ -76,8 +76,25 @@ OPTIONAL_NAME(polarizability)
 OPTIONAL_NAME(xName)
 OPTIONAL_NAME(yName)
 OPTIONAL_NAME(zName)
-%feature("kwargs") addParticleScaling;
-%feature("kwargs") setParticleScalingParameters;
+
+// SWIG would hide the keywords of a function with default strings behind *args.
+WRAPPED_IN_PYTHON(addParticleScaling)
+WRAPPED_IN_PYTHON(setParticleScalingParameters)
+%extend OpenMMPolar::PolarizableMultipoleForce {
+    %pythoncode %{
+    def addParticleScaling(self, particles, multipoles="", polarizability=""):
+        """
+        Multiplies the particles' charge, dipole and quadrupole by the global parameter that multipoles names, and
+        their polarizability by the one that polarizability names. Either may be left out. A particle in several
+        scalings gets the product. Damping factors stay as they are. Returns the index of the scaling.
+        """
+        return PolarizableMultipoleForce._addParticleScaling(self, particles, multipoles, polarizability)
+
+    def setParticleScalingParameters(self, index, particles, multipoles="", polarizability=""):
+        """Sets a scaling's parameters, in the order of addParticleScaling()."""
+        PolarizableMultipoleForce._setParticleScalingParameters(self, index, particles, multipoles, polarizability)
+    %}
+}
 
 %include "observables.i"
 

@@ -1,8 +1,7 @@
 // The getters that OpenMM's forces do not have. They return quantities, and take asNumpy as State's getters do.
 
 %define OBSERVABLE(NAME)
-%rename(_ ## NAME) NAME;
-%feature("compactdefaultargs") NAME;
+WRAPPED_IN_PYTHON(NAME)
 RELEASE_GIL(NAME)
 %enddef
 
@@ -20,7 +19,7 @@ OBSERVABLE(getVirial)
         Gets the 3 x 3 virial, in kJ/mol: element [a][b] is -dU/d(eps_ab) for the strain r_a -> r_a + eps_ab r_b of
         the box and every particle.
         """
-        return _arguments.vector_quantity(self._getVirial(context), "kJ/mol", asNumpy)
+        return _arguments.vector_quantity(NAME._getVirial(self, context), "kJ/mol", asNumpy)
     %}
 }
 %enddef
@@ -32,7 +31,8 @@ VIRIAL(BufferedVdwForce)
     %pythoncode %{
     def getEnergyComponents(self, context, asNumpy=False):
         """Gets the parts of this force's energy, in kJ/mol. They are scalars, so asNumpy changes nothing."""
-        parts = self._getEnergyComponents(context)
+        _arguments.to_bool(asNumpy, "asNumpy", "1")
+        parts = PolarizableMultipoleForce._getEnergyComponents(self, context)
         return _reports.EnergyComponents(*(_arguments.quantity(part, "kJ/mol") for part in parts))
 
     def getSystemDipole(self, context, asNumpy=False):
@@ -40,7 +40,8 @@ VIRIAL(BufferedVdwForce)
         Gets the dipole of all charges, permanent dipoles and induced dipoles about the origin, in e nm. The positions
         are not wrapped into the box, so it is continuous in time.
         """
-        return _arguments.vector_quantity(self._getSystemDipole(context), "e nm", asNumpy)
+        dipole = PolarizableMultipoleForce._getSystemDipole(self, context)
+        return _arguments.vector_quantity(dipole, "e nm", asNumpy)
 
     def getElectricField(self, context, particles, excludedSources=(), asNumpy=False):
         """
@@ -48,11 +49,12 @@ VIRIAL(BufferedVdwForce)
         the external field, and is an Ewald sum under PME. The permanent and induced moments of excludedSources are
         left out, while all other induced dipoles stay as they are.
         """
-        fields = self._getElectricField(context, particles, excludedSources)
+        fields = PolarizableMultipoleForce._getElectricField(self, context, particles, excludedSources)
         return _arguments.vector_quantity(fields, "kJ/mol/nm/e", asNumpy)
 
     def getPolarizabilityTensor(self, context, asNumpy=False):
         """Gets the whole system's 3 x 3 polarizability, in nm^3. It takes three solves of its own."""
-        return _arguments.vector_quantity(self._getPolarizabilityTensor(context), "nm^3", asNumpy)
+        tensor = PolarizableMultipoleForce._getPolarizabilityTensor(self, context)
+        return _arguments.vector_quantity(tensor, "nm^3", asNumpy)
     %}
 }

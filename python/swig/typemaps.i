@@ -84,6 +84,12 @@ RESULT(OpenMMPolar::DeviceReport)
 RESULT(OpenMMPolar::EnergyComponents)
 RESULT(OpenMMPolar::SolverStatistics)
 
+// For a method that Python code of the same name calls.
+%define WRAPPED_IN_PYTHON(NAME)
+%rename(_ ## NAME) NAME;
+%feature("compactdefaultargs") NAME;
+%enddef
+
 // Exceptions.
 
 %define TRANSLATE_EXCEPTIONS(BEFORE, AFTER) {

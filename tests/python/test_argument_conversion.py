@@ -110,9 +110,11 @@ def wrong_objects():
 
 
 def assert_refuses_wrong_objects(function, valid):
-    """Put each wrong object in each place of a valid list of arguments."""
+    """Put each wrong object in each place of a valid list of arguments. None may stand for an empty name."""
     for place in range(len(valid)):
         for wrong in wrong_objects():
+            if wrong is None and isinstance(valid[place], str) and not valid[place]:
+                continue
             with pytest.raises(TypeError):
                 function(*valid[:place], wrong, *valid[place + 1 :])
 
@@ -121,7 +123,9 @@ def assert_refuses_wrong_objects(function, valid):
 def test_every_parameter_of_every_method_refuses_wrong_objects(force_class):
     system = accelerated_dimer()
     by_name = {"self": only_force(system, force_class), "context": reference_context(system)}
-    by_name |= dict.fromkeys(["isAlchemical", "use", "useCorrection"], True)
+    by_name |= dict.fromkeys(["isAlchemical", "use", "useCorrection", "asNumpy"], True)
+    by_name |= dict.fromkeys(["multipoles", "polarizability", "xName", "yName", "zName"], "") | {"name": "lambda"}
+    by_name |= dict.fromkeys(["particles", "excludedSources", "factors"], ())
     by_name |= dict.fromkeys(["sigmaCombiningRule", "epsilonCombiningRule"], "GEOMETRIC")
     by_name |= dict.fromkeys(["inputGrid", "covalentAtoms", "exclusions", "coefficients", "gridDimension"], ())
     by_name |= {"molecularDipole": [0.0] * 3, "molecularQuadrupole": [0.0] * 9}
