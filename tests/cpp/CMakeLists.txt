@@ -3,6 +3,7 @@ add_executable(polar_tests
     TestAccelerate.cpp
     TestAgainstStock.cpp
     TestContexts.cpp
+    TestControls.cpp
     TestDiagnostics.cpp
     TestForces.cpp
     TestModels.cpp
@@ -18,8 +19,10 @@ target_compile_options(polar_tests PRIVATE -O0)
 add_dependencies(polar_tests OpenMMPolarReference)
 
 # The executable finds its data beside itself, so a build tree can be moved to another machine.
-foreach(file BufferedVdwForce.v1.xml PolarizableMultipoleForce.v1.xml)
-    configure_file(data/${file} data/${file} COPYONLY)
+foreach(force BufferedVdwForce PolarizableMultipoleForce)
+    foreach(version 1 2)
+        configure_file(data/${force}.v${version}.xml data/${force}.v${version}.xml COPYONLY)
+    endforeach()
 endforeach()
 
 add_test(NAME cpp COMMAND polar_tests)

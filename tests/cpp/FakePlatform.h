@@ -34,6 +34,9 @@ private:
             device.onExecute(context);
             return lambda;
         }
+        std::array<OpenMM::Vec3, 3> getVirial(OpenMM::ContextImpl& /*context*/, double /*lambda*/) override {
+            return {};
+        }
         OpenMMPolar::DeviceReport getDeviceReport() override { return {"fake", "", "", 1000, 10, {{"pairs", 2, 3.0}}}; }
         void setProfiling(bool enabled) override { device.profilingContexts += enabled ? 1 : -1; }
         bool probeDevice() noexcept override {

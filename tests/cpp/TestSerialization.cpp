@@ -7,6 +7,8 @@ namespace {
 
 const char* const MultipoleFile = "PolarizableMultipoleForce.v1.xml";
 const char* const VdwFile = "BufferedVdwForce.v1.xml";
+const char* const MultipoleFile2 = "PolarizableMultipoleForce.v2.xml";
+const char* const VdwFile2 = "BufferedVdwForce.v2.xml";
 
 std::string replace(const std::string& xml, const std::string& pattern, const std::string& replacement) {
     return std::regex_replace(xml, std::regex(pattern), replacement);
@@ -82,6 +84,38 @@ TEST(Serialization, ReadsVersion1OfTheMultipoles) {
     EXPECT_EQ(describe(*force), describe(expected));
     EXPECT_EQ(force->getName(), expected.getName());
     EXPECT_FALSE(force->getUseDipolePredictor());
+    expected.setUseDipolePredictor(false);
+    EXPECT_EQ(toXml(*force), toXml(expected)); // what version 2 adds has its default
+}
+
+TEST(Serialization, ReadsAndWritesVersion2OfTheMultipoles) {
+    Multipoles expected;
+    changeMultipoleSettings(expected);
+    MultipoleEntry().addTo(expected);
+    expected.setTholeType(MultipoleEntry().addTo(expected), 349);
+    expected.addTholePair(349, 7, 0.2);
+    for (int type = 0; type <= Multipoles::MutualScale; type++)
+        expected.setScaleFactors(static_cast<Multipoles::ScaleFactorType>(type),
+                                 {type + 0.0, type + 0.25, type + 0.5, type + 0.75});
+    expected.addGlobalParameter("lambda", 0.5);
+    expected.addGlobalParameter("E <y>", -20.0);
+    expected.addEnergyParameterDerivative("E <y>");
+    expected.addEnergyParameterDerivative("lambda");
+    expected.addParticleScaling({1, 0}, "lambda");
+    expected.addParticleScaling({1}, "", "lambda");
+    expected.setExternalFieldParameters("", "E <y>", "lambda");
+    const std::string xml = readDataFile(MultipoleFile2);
+    EXPECT_EQ(toXml(expected), xml);
+    EXPECT_EQ(toXml(*fromXml<Multipoles>(xml)), xml);
+}
+
+TEST(Serialization, ReadsAndWritesVersion2OfTheVdw) {
+    const auto expected = fromXml<Vdw>(readDataFile(VdwFile));
+    EXPECT_EQ(expected->getNumEnergyParameterDerivatives(), 0);
+    expected->addEnergyParameterDerivative(Vdw::Lambda());
+    const std::string xml = readDataFile(VdwFile2);
+    EXPECT_EQ(toXml(*expected), xml);
+    EXPECT_EQ(toXml(*fromXml<Vdw>(xml)), xml);
 }
 
 TEST(Serialization, ReadsVersion1OfTheVdw) {
@@ -107,21 +141,22 @@ TEST(Serialization, ReadsOrdinaryVariationsAlike) {
 
 TEST(Serialization, RefusesUnknownVersions) {
     for (const char* file : {MultipoleFile, VdwFile}) {
-        EXPECT_TRUE(isRefused(withValue(file, "version", "2"), {"format version 2", "newer release"}));
+        EXPECT_TRUE(isRefused(withValue(file, "version", "3"), {"format version 3", "newer release"}));
         EXPECT_TRUE(isRefused(withValue(file, "version", "0"), {"format version is 0"}));
     }
 }
 
 TEST(Serialization, NamesEachMissingOrMalformedAttribute) {
-    const std::regex attribute(" (\\w+)=\"[^\"]*\"");
-    for (const char* file : {MultipoleFile, VdwFile}) {
+    const std::regex attribute(" (\\w+)=\"[^\"]*\""), text("name|type|.*Rule|field.|multipoles");
+    for (const char* file : {MultipoleFile, VdwFile, MultipoleFile2, VdwFile2}) {
         const std::string whole = readDataFile(file), xml = whole.substr(whole.find("<Force"));
         int tried = 0;
         for (std::sregex_iterator match(xml.begin(), xml.end(), attribute), end; match != end; ++match, tried++) {
             const std::string name = match->str(1);
             const std::string head = xml.substr(0, match->position()), tail = match->suffix();
             EXPECT_TRUE(isRefused(head + tail, {"'" + name + "'"}));
-            if (name == "name" || name == "type" || name.find("Rule") != std::string::npos)
+            const bool isScaling = xml.compare(xml.rfind('<', match->position()), 9, "<Scaling ") == 0;
+            if (std::regex_match(name, text) || (isScaling && name == "polarizability"))
                 continue;
             for (const std::string bad : {"abc", "1,5", "1nm", "1e999", "0x1", "+-1", "+"})
                 EXPECT_TRUE(isRefused(head + " " + name + "=\"" + bad + "\"" + tail, {name + "' is '" + bad + "'"}));
@@ -139,6 +174,9 @@ TEST(Serialization, RefusesValuesOfTheWrongShape) {
     EXPECT_TRUE(isRefused(withValue(MultipoleFile, "polarizationType", "7"), {"polarization type 7"}));
     EXPECT_TRUE(isRefused(withValue(VdwFile, "isAlchemical", "2"), {"0 or 1"}));
     EXPECT_TRUE(isRefused(withValue(VdwFile, "forceGroup", "32"), {"force group 32"}));
+    EXPECT_TRUE(isRefused(withValue(MultipoleFile2, "mutualScales", "1 1"), {"scale factors has length 2"}));
+    for (const char* file : {MultipoleFile2, VdwFile2})
+        EXPECT_TRUE(isRefused(replace(readDataFile(file), "Derivative name=\"", "$&x"), {"no derivative by 'x"}));
 }
 
 TEST(Serialization, RefusesDamagedLists) {

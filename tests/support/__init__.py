@@ -4,6 +4,8 @@ targets    the platforms and precisions to run on
 cases      a System of stock forces with its positions, and a Context of its accelerated copy
 amoeba     cases from the AMOEBA force field: water, ions, villin
 synthetic  cases with made-up parameters: random molecules, bare ions, vdW fluids
+features   one System with scalings, a field, derivatives and a changed model
+dense      that model as dense matrices
 oracles    right answers: stock Reference and finite differences
 checks     comparisons
 """

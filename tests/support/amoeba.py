@@ -94,6 +94,14 @@ def droplet():
 
 
 @built_once
+def monomer():
+    """One water at the molecule's equilibrium geometry, whose angle is narrower than the force field's ideal one."""
+    half = np.radians(104.52 / 2)
+    positions = 0.09572 * np.array([[0, 0, 0], [np.sin(half), np.cos(half), 0], [-np.sin(half), np.cos(half), 0]])
+    return _parameterize(_topology(1, (), 2.0), positions, 0.9, 3.5, (16, 16, 16), 0.9)
+
+
+@built_once
 def fresh_water(edge=1.3):
     """A box just as Modeller fills it, with its close contacts across the faces."""
     modeller = app.Modeller(app.Topology(), [])

@@ -139,6 +139,15 @@ class Run:
             self.context.setPositions(positions)
         return self
 
+    def set(self, parameters):
+        for name, value in parameters.items():
+            self.context.setParameter(name, value)
+        return self
+
+    def derivatives(self, groups=NONBONDED):
+        state = self.context.getState(parameterDerivatives=True, groups=groups)
+        return dict(state.getEnergyParameterDerivatives())
+
     def update(self):
         """Apply the parameters of the plugin's forces."""
         for force in (self.multipoles, self.vdw):
@@ -156,8 +165,8 @@ class Run:
             result.induced = self.query("getInducedDipoles")
         return result
 
-    def query(self, method):
-        return as_array(getattr(self.multipoles, method)(self.context))
+    def query(self, method, *arguments):
+        return as_array(getattr(self.multipoles, method)(self.context, *arguments))
 
     def potential(self, points):
         return as_array(self.multipoles.getElectrostaticPotential([openmm.Vec3(*p) for p in points], self.context))

@@ -67,3 +67,32 @@ def numerical_forces(run, positions):
     """Minus the gradient of the run's energy."""
     directions = np.eye(positions.size).reshape(-1, *positions.shape)
     return -np.array([slope(run, positions, direction) for direction in directions]).reshape(positions.shape)
+
+
+def parameter_slope(run, name, step, measure=Run.energy):
+    """The derivative by a global parameter, by fourth-order differences on one side, so that it works at a limit."""
+    start = run.context.getParameter(name)
+    values = [measure(run.set({name: start + k * step})) for k in range(5)]
+    run.set({name: start})
+    return np.tensordot([-25, 48, -36, 16, -3], values, 1) / (12 * step)
+
+
+def numerical_virial(run, groups, field_names=(), step=1e-4):
+    """Minus the derivative of the energy by each element of the strain, by fourth-order central differences.
+
+    OpenMM needs a triangular box, so a periodic System is turned back to that form, and its field with it.
+    """
+    positions, box = run.positions, run.box
+    field = np.array([run.context.getParameter(name) for name in field_names]).reshape(-1, 3)
+
+    def strained_energy(strain):
+        deformation, turn = np.eye(3) + strain.T, np.eye(3)
+        if run.system.usesPeriodicBoundaryConditions():
+            turn, upper = np.linalg.qr((box @ deformation).T)
+            turn = turn * np.sign(np.diag(upper))
+        run.set(dict(zip(field_names, (field @ turn).ravel(), strict=True)))
+        return run.move(positions @ deformation @ turn, np.tril(box @ deformation @ turn)).energy(groups)
+
+    energies = [[strained_energy(k * step * unit.reshape(3, 3)) for k in (-2, -1, 1, 2)] for unit in np.eye(9)]
+    run.set(dict(zip(field_names, field.ravel(), strict=True))).move(positions, box)
+    return -(np.array(energies) @ [1, -8, 8, -1]).reshape(3, 3) / (12 * step)
