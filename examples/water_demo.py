@@ -2,11 +2,11 @@
 
 import argparse
 import time
-from collections.abc import Mapping
 
 import openmm
 from openmm import app, unit
 
+import common
 import openmmpolar
 
 TEMPERATURE = 300 * unit.kelvin
@@ -17,54 +17,11 @@ GPU_BOX, CPU_BOX = 4.0, 1.9
 NUM_REPORTS = 10
 
 
-def choose_platform(name: str | None) -> tuple[openmm.Platform, dict[str, str]]:
-    """Return the named platform, or else the fastest one that has a device, and the properties of its first device."""
-    platforms = [openmm.Platform.getPlatform(index) for index in range(openmm.Platform.getNumPlatforms())]
-    for platform in sorted(platforms, key=lambda platform: -platform.getSpeed()):
-        if name not in (None, platform.getName()) or platform.getName() in openmmpolar.pluginLoadFailures:
-            continue
-        precision = {"Precision": "mixed"} if "Precision" in platform.getPropertyNames() else {}
-        try:
-            devices = platform.getDevices(precision)
-        except openmm.OpenMMException as error:
-            print(f"Passing over {platform.getName()}: {error}")
-            continue
-        for device in devices:
-            if platform.getName() != "OpenCL" or is_gpu(device):
-                return platform, {**device, **precision}
-            # OpenMM's minimizer crashes on PoCL, the usual OpenCL for CPUs.
-            print(f"Passing over the OpenCL device {device['DeviceName']}: it is a CPU")
-    raise SystemExit(f"No usable platform{f' is named {name}' if name else ''}. Run: python -m openmmpolar check")
-
-
-def is_gpu(properties: Mapping[str, str]) -> bool:
-    """Tell a GPU from a CPU by the name of the device."""
-    device = dict(properties).get("DeviceName", "cpu").lower()
-    return "cpu" not in device and not device.startswith("pthread")
-
-
 def create_simulation(edge: float, platform: openmm.Platform, properties: dict[str, str]) -> app.Simulation:
     """Fill a cubic box, with this edge in nm, with flexible AMOEBA water."""
-    water = app.Modeller(app.Topology(), [])
-    water.addSolvent(app.ForceField("tip3p.xml"), boxSize=openmm.Vec3(edge, edge, edge) * unit.nanometer)
-    system = app.ForceField("amoeba2018.xml").createSystem(
-        water.topology,
-        nonbondedMethod=app.PME,
-        nonbondedCutoff=0.7 * unit.nanometer,
-        vdwCutoff=0.9 * unit.nanometer,
-        ewaldErrorTolerance=7.5e-4,
-        polarization="mutual",
-        mutualInducedTargetEpsilon=1e-5,
-        rigidWater=False,
-    )
-    # The nonbonded forces are computed once a step, and the bonded ones twice.
-    for force in system.getForces():
-        if isinstance(force, openmm.AmoebaMultipoleForce | openmm.AmoebaVdwForce):
-            force.setForceGroup(1)
-
-    openmmpolar.accelerate(system)  # The only line that a script for OpenMM's own AMOEBA forces lacks.
-
-    integrator = openmm.MTSLangevinIntegrator(TEMPERATURE, 5 / unit.picosecond, TIME_STEP, [(0, 2), (1, 1)])
+    water = common.solvate(edge)
+    system = common.create_system(water.topology)
+    integrator = openmm.MTSLangevinIntegrator(TEMPERATURE, 5 / unit.picosecond, TIME_STEP, common.SUBSTEPS)
     simulation = app.Simulation(water.topology, system, integrator, platform, properties)
     simulation.context.setPositions(water.positions)
     return simulation
@@ -97,8 +54,8 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="take just a few steps, in the smallest box")
     args = parser.parse_args()
 
-    platform, properties = choose_platform(args.platform)
-    on_gpu = is_gpu(properties) and not args.quick
+    platform, properties = common.choose_platform(args.platform)
+    on_gpu = common.is_gpu(properties) and not args.quick
     print(f"Platform: {platform.getName()} {properties.get('DeviceName', '')}".rstrip())
     print("Building the box and compiling kernels...", flush=True)
     simulation = create_simulation(GPU_BOX if on_gpu else CPU_BOX, platform, properties)

@@ -69,7 +69,7 @@ void setKernelProfiling(OpenMM::Context& context, bool enabled) {
 bool probeDevice(OpenMM::Context& context) noexcept {
     bool works = true;
     for (const KernelGroup& group : findKernelGroups(context)) {
-        if (group.front()->probeDevice())
+        if (std::count_if(group.begin(), group.end(), [](PolarKernel* kernel) { return !kernel->probeDevice(); }) == 0)
             continue;
         works = false;
         for (OpenMM::ContextImpl* sharing : findContexts(context))

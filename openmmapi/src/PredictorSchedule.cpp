@@ -41,8 +41,11 @@ void PredictorSchedule::record(double time, const Box& box, const Outcome& outco
     const bool continues = size > 0 && time >= newestTime;
     const bool sameTime = continues && time == newestTime;
     const bool newBox = continues && box != newestBox;
-    if (continues && !outcome.moved && !newBox)
+    if (continues && !outcome.moved && !newBox) {
+        if (sameTime) // The same step again. A parameter may have changed, so the later solution counts.
+            std::swap(slots.front(), slots.back());
         return;
+    }
 
     const bool poorGuess = plan(time).hasGuess && !(outcome.guessError < PoorGuess);
     const bool notATimeStep = sameTime && !newBox && !newestIsProvisional;

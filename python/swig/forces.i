@@ -51,6 +51,7 @@ INPUT_VALUE(double, polarity, "nm^3")
 INPUT_VALUE(double, inputMutualInducedTargetEpsilon, "debye")
 INPUT_VALUE(double, sigma, "nm")
 INPUT_VALUE(double, epsilon, "kJ/mol")
+INPUT_VALUE(double, defaultValue, "any")
 INPUT_REFERENCE(std::vector<double>, molecularDipole, "e nm")
 INPUT_REFERENCE(std::vector<double>, molecularQuadrupole, "e nm^2")
 
@@ -69,6 +70,33 @@ RELEASE_GIL(getInducedDipoles)
 RELEASE_GIL(getTotalDipoles)
 RELEASE_GIL(getElectrostaticPotential)
 RELEASE_GIL(getSystemMultipoleMoments)
+
+OPTIONAL_NAME(multipoles)
+OPTIONAL_NAME(polarizability)
+OPTIONAL_NAME(xName)
+OPTIONAL_NAME(yName)
+OPTIONAL_NAME(zName)
+
+// SWIG would hide the keywords of a function with default strings behind *args.
+WRAPPED_IN_PYTHON(addParticleScaling)
+WRAPPED_IN_PYTHON(setParticleScalingParameters)
+%extend OpenMMPolar::PolarizableMultipoleForce {
+    %pythoncode %{
+    def addParticleScaling(self, particles, multipoles="", polarizability=""):
+        """
+        Multiplies the particles' charge, dipole and quadrupole by the global parameter that multipoles names, and
+        their polarizability by the one that polarizability names. Either may be left out. A particle in several
+        scalings gets the product. Damping factors stay as they are. Returns the index of the scaling.
+        """
+        return PolarizableMultipoleForce._addParticleScaling(self, particles, multipoles, polarizability)
+
+    def setParticleScalingParameters(self, index, particles, multipoles="", polarizability=""):
+        """Sets a scaling's parameters, in the order of addParticleScaling()."""
+        PolarizableMultipoleForce._setParticleScalingParameters(self, index, particles, multipoles, polarizability)
+    %}
+}
+
+%include "observables.i"
 
 // alpha is the Ewald parameter in this class, and the softcore parameter in the next.
 INPUT_VALUE(double, alpha, "1/nm")

@@ -1,5 +1,5 @@
 #include "CommonKernels.h"
-#include "MultipoleEngine.h"
+#include "MultipoleQueries.h"
 #include "VdwEngine.h"
 #include "openmm/KernelFactory.h"
 #include "openmmpolar/internal/PolarKernels.h"
@@ -42,15 +42,15 @@ public:
         device().guard("taking the parameters", [&] {
             Model copy = newModel;
             suitEngine(copy, Engine::variantOf(copy));
+            for (const std::string& parameter : Engine::derivativesOf(copy))
+                device().context().addEnergyParameterDerivative(parameter);
             model = std::move(copy);
             isUploaded = false;
         });
     }
 
     DeviceReport getDeviceReport() override {
-        DeviceReport report;
-        device().guard("describing the device", [&] { report = device().report(); });
-        return report;
+        return query("describing the device", [&] { return device().report(); });
     }
     void setProfiling(bool enabled) override { device().setProfiling(enabled); }
     bool probeDevice() noexcept override { return device().probe(); }
@@ -58,6 +58,17 @@ public:
 
 protected:
     Device& device() const { return stages->device; }
+
+    /** Runs work on the device outside OpenMM's evaluations, and returns its result. */
+    template <class Work>
+    auto query(const char* stage, Work work) {
+        decltype(work()) result{};
+        device().guard(stage, [&] {
+            stages->reset();
+            result = work();
+        });
+        return result;
+    }
 
     Engine& readyEngine() {
         if (stages->order(Engine::isPeriodic(model)).shape() > shape)
@@ -96,22 +107,39 @@ class CommonMultipoleKernel : public CommonKernel<CalcPolarizableMultipoleForceK
 public:
     using CommonKernel::CommonKernel;
 
+    void setControls(const MultipoleControls& newControls) override { controls = newControls; }
+
     double execute(ContextImpl& /*context*/, bool includeForces, bool includeEnergy) override {
-        device().guard("starting the multipole force", [&] { readyEngine().start({includeEnergy, includeForces}); });
+        device().guard("starting the multipole force", [&] {
+            controlledEngine().start({includeEnergy, includeForces});
+        });
         return stages->finishLater("solving for the induced dipoles", [this] { return engine->finish(statistics); });
     }
 
     void getDipoles(ContextImpl& /*context*/, std::vector<Vec3>& permanent, std::vector<Vec3>& induced) override {
-        device().guard("finding the dipoles", [&] {
-            MultipoleSites& sites = solve();
-            permanent = sites.download(sites.moments);
-            induced = sites.download(sites.dipoles);
-        });
+        std::tie(permanent, induced) = query("finding the dipoles", [&] { return queries().getDipoles(); });
     }
 
     void getElectrostaticPotential(ContextImpl& /*context*/, const std::vector<Vec3>& points,
                                    std::vector<double>& potential) override {
-        device().guard("computing the potential", [&] { potential = solve().computePotential(points); });
+        potential = query("computing the potential", [&] { return queries().getPotential(points); });
+    }
+
+    EnergyComponents getEnergyComponents(ContextImpl& /*context*/) override {
+        return query("splitting the energy", [&] { return queries().getEnergyComponents(); });
+    }
+
+    Vec3 getSystemDipole(ContextImpl& /*context*/) override {
+        return query("summing the dipoles", [&] { return queries().getSystemDipole(); });
+    }
+
+    std::vector<Vec3> getElectricField(ContextImpl& /*context*/, const std::vector<int>& particles,
+                                       const std::vector<int>& excludedSources) override {
+        return query("computing the field", [&] { return queries().getElectricField(particles, excludedSources); });
+    }
+
+    Matrix3 getVirial(ContextImpl& /*context*/) override {
+        return query("computing the multipole virial", [&] { return queries().getVirial(); });
     }
 
     std::array<int, 3> getPmeGrid() const override { return legalGrid(device().context(), model); }
@@ -122,13 +150,14 @@ public:
     }
 
 private:
-    MultipoleSites& solve() {
-        stages->reset();
-        readyEngine().start({});
-        engine->finish(statistics);
-        return engine->solvedSites();
+    MultipoleEngine& controlledEngine() {
+        readyEngine().setControls(controls);
+        return *engine;
     }
 
+    MultipoleQueries queries() { return {controlledEngine(), statistics}; }
+
+    MultipoleControls controls;
     SolverStatistics statistics;
 };
 
@@ -139,6 +168,10 @@ public:
     double execute(ContextImpl& /*context*/, bool includeForces, bool includeEnergy, double lambda) override {
         device().guard("starting the vdW force", [&] { readyEngine().start({includeEnergy, includeForces}, lambda); });
         return stages->finishLater("computing the vdW force", [this] { return engine->finish(); });
+    }
+
+    Matrix3 getVirial(ContextImpl& /*context*/, double lambda) override {
+        return query("computing the vdW virial", [&] { return readyEngine().getVirial(lambda); });
     }
 };
 

@@ -38,7 +38,7 @@ public:
                          pastDirections, pastChanges, blockProducts, results.status);
         const KernelArgs field = program.pack(sites.realField, sites.reciprocalField, sites.polarities);
         if (pass == 0) {
-            program.launch("measureGuess", threads, state, field);
+            program.launch("measureGuess", threads, state, field, sites.controls);
             program.launch("judgeGuess", 1, blocksPerSet, blockProducts, target2, results.status);
         } else {
             program.launch("measureDirection", threads, state, field, pass);
@@ -67,30 +67,27 @@ private:
 /** Direct and Extrapolated polarization (kernels/perturbation.cc). */
 class PerturbationSolver : public DipoleSolver {
 public:
-    PerturbationSolver(Device& device, MultipoleSites& sites, Results& results, const Defines& defines)
-        : device(device), sites(sites), results(results), program(device, "perturbation.cc", defines),
-          weights(device, "orderWeights", Scalar::Real, 1, 0), orderDipoles(device, "orderDipoles", Scalar::Real, 4, 0),
-          orderHessians(device, "orderHessians", Scalar::Real, 8, 0) {}
+    PerturbationSolver(Device& device, MultipoleSites& sites, Results& results, bool isExtrapolated,
+                       const Defines& defines)
+        : device(device), sites(sites), results(results), isExtrapolated(isExtrapolated),
+          program(device, "perturbation.cc", defines), orderHessians(device, "orderHessians", Scalar::Real, 8, 0) {}
 
     void upload(const MultipoleModel& model) override {
-        isExtrapolated = model.polarization == PolarizableMultipoleForce::Extrapolated;
-        const std::vector<double> series = isExtrapolated ? model.orderWeights : std::vector<double>{1.0};
-        numOrders = static_cast<int>(series.size());
-        orderDipoles.resize(isExtrapolated ? numOrders * numVectors() : 0);
+        numOrders = isExtrapolated ? static_cast<int>(model.orderWeights.size()) : 1;
         orderHessians.resize((numOrders - 1) * numVectors());
-        weights.upload(series);
     }
 
     void enqueueUpdate(int pass) override {
-        program.launch("addOrder", numVectors(), device.numAtoms(), pass, numOrders, weights, sites.realField,
-                       sites.reciprocalField, sites.realHessians, sites.reciprocalHessians, sites.polarities,
-                       sites.dipoles, sites.sources, orderDipoles, orderHessians, results.status);
+        program.launch("addOrder", numVectors(), device.numAtoms(), pass, numOrders, sites.orderWeights,
+                       sites.realField, sites.reciprocalField, sites.realHessians, sites.reciprocalHessians,
+                       sites.polarities, sites.controls, sites.dipoles, sites.sources, sites.orderFields, orderHessians,
+                       results.status);
     }
 
     void enqueueForces() override {
         if (isExtrapolated)
-            program.launch("computeOrderForces", device.numAtoms(), device.numAtoms(), numOrders, weights, orderDipoles,
-                           orderHessians, sites.orderForces);
+            program.launch("computeOrderForces", device.numAtoms(), device.numAtoms(), numOrders, sites.orderWeights,
+                           sites.orderFields, orderHessians, sites.polarities, sites.orderForces);
     }
 
 private:
@@ -99,23 +96,22 @@ private:
     Device& device;
     MultipoleSites& sites;
     Results& results;
-    bool isExtrapolated = false;
+    bool isExtrapolated;
     int numOrders = 0;
     Program program;
-    DeviceArray weights, orderDipoles, orderHessians;
+    DeviceArray orderHessians;
 };
 
 } // namespace
 
 std::unique_ptr<DipoleSolver> DipoleSolver::create(Device& device, MultipoleSites& sites, RealSpace& realSpace,
-                                                   Results& results, const MultipoleModel& model,
+                                                   Results& results, const MultipoleVariant& variant,
                                                    const Defines& defines) {
-    const MultipoleVariant variant(model);
+    if (variant.givenDipoles || !variant.polarizable)
+        return nullptr;
     if (variant.mutual)
         return std::make_unique<DiisSolver>(device, sites, realSpace, results, variant.numSets, defines);
-    if (variant.polarizable)
-        return std::make_unique<PerturbationSolver>(device, sites, results, defines);
-    return nullptr;
+    return std::make_unique<PerturbationSolver>(device, sites, results, variant.extrapolated, defines);
 }
 
 } // namespace OpenMMPolar

@@ -8,8 +8,10 @@ namespace OpenMMPolar {
 /** Turns the field of each pass into induced dipoles. It never waits for the device. */
 class DipoleSolver {
 public:
+    /** Null if the variant has no dipoles to find. */
     static std::unique_ptr<DipoleSolver> create(Device& device, MultipoleSites& sites, RealSpace& realSpace,
-                                                Results& results, const MultipoleModel& model, const Defines& defines);
+                                                Results& results, const MultipoleVariant& variant,
+                                                const Defines& defines);
     DipoleSolver() = default;
     DipoleSolver(const DipoleSolver&) = delete;
     DipoleSolver& operator=(const DipoleSolver&) = delete;

@@ -36,6 +36,7 @@ bool anyOf(const Range& range, Predicate predicate) {
 void Wanted::define(Defines& defines) const {
     defines["WANT_ENERGY"] = flag(energy);
     defines["WANT_FORCES"] = flag(forces);
+    defines["WANT_VIRIAL"] = flag(virial);
 }
 
 ThreadLayout::ThreadLayout(int warpSize, int numAtoms) : warp(warpSize), block(warpSize == 1 ? 64 : 128) {
@@ -69,10 +70,23 @@ MultipoleVariant::MultipoleVariant(const MultipoleModel& model)
     : quadrupoles(anyOf(model.sites, [](const auto& site) { return site.quadrupole != std::array<double, 6>{}; })),
       polarizable(anyOf(model.sites, [](const auto& site) { return site.polarizability > 0.0; })),
       mutual(polarizable && model.polarization == PolarizableMultipoleForce::Mutual),
-      extrapolated(polarizable && model.polarization == PolarizableMultipoleForce::Extrapolated) {
+      extrapolated(polarizable && model.polarization == PolarizableMultipoleForce::Extrapolated),
+      scalesMutual(anyOf(model.scaledPairs, [](const auto& pair) { return pair.mutual != 1.0; })),
+      tholePairs(!model.pairTholes.empty()), derivatives(!model.derivativeNames.empty()), hasField(model.hasField) {
     // The forces of Direct and Extrapolated polarization need two channels on the mesh, whatever the scales.
     const bool setsDiffer = anyOf(model.scaledPairs, [](const auto& pair) { return pair.polar != pair.direct; });
     numSets = polarizable && (setsDiffer || !mutual) ? 2 : 1;
+}
+
+MultipoleVariant MultipoleVariant::withGivenDipoles() const {
+    MultipoleVariant given = *this;
+    given.givenDipoles = given.polarizable = given.mutual = true;
+    given.extrapolated = given.derivatives = false;
+    return given;
+}
+
+std::vector<double> MultipoleVariant::seriesWeights(const MultipoleModel& model) const {
+    return extrapolated ? model.orderWeights : std::vector<double>(polarizable && !mutual ? 1 : 0, 1.0);
 }
 
 Defines MultipoleVariant::defines() const {
@@ -80,13 +94,19 @@ Defines MultipoleVariant::defines() const {
             {"POLARIZABLE", flag(polarizable)},
             {"MUTUAL", flag(mutual)},
             {"EXTRAPOLATED", flag(extrapolated)},
-            {"NUM_SETS", std::to_string(numSets)}};
+            {"NUM_SETS", std::to_string(numSets)},
+            {"SCALES_MUTUAL", flag(scalesMutual)},
+            {"THOLE_PAIRS", flag(tholePairs)},
+            {"DERIVATIVES", flag(derivatives)},
+            {"HAS_FIELD", flag(hasField)},
+            {"GIVEN_DIPOLES", flag(givenDipoles)}};
 }
 
 Defines vdwDefines(const VdwModel& model) {
     return {{"LENNARD_JONES", flag(model.potential == BufferedVdwForce::LennardJones)},
             {"SOFTCORE", flag(model.alchemicalMethod != BufferedVdwForce::None)},
             {"ANNIHILATE", flag(model.alchemicalMethod == BufferedVdwForce::Annihilate)},
+            {"DERIVATIVES", flag(model.wantsLambdaDerivative)},
             {"SCALED", flag(anyOf(model.sites, [](const auto& site) { return site.scale != 1.0; }))}};
 }
 

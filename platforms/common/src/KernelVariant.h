@@ -21,8 +21,9 @@ enum class BoxShape { None, Rectangular, Triclinic };
 /** The results that an evaluation is asked for. */
 struct Wanted {
     bool energy = false, forces = false;
-    /** A different number from 0 to 3 for each combination. */
-    int index() const { return (energy ? 1 : 0) + (forces ? 2 : 0); }
+    bool virial = false; ///< needs forces
+    /** A different number for each combination, below 8; 0 for nothing. */
+    int index() const { return (energy ? 1 : 0) + (forces ? 2 : 0) + (virial ? 4 : 0); }
     void define(Defines& defines) const;
 };
 
@@ -40,11 +41,17 @@ struct ThreadLayout {
 /** What a multipole model needs of the kernels. What it does not need costs nothing. */
 struct MultipoleVariant {
     explicit MultipoleVariant(const MultipoleModel& model);
+    /** The variant that evaluates the same sites with any dipoles that it is given. */
+    MultipoleVariant withGivenDipoles() const;
+    /** The weight of each order of perturbation theory: one for Direct polarization, and none for Mutual. */
+    std::vector<double> seriesWeights(const MultipoleModel& model) const;
     Defines defines() const;
 
     bool quadrupoles, polarizable;
     bool mutual, extrapolated; ///< both false for Direct polarization, and without any
     int numSets;               ///< 1 where the p dipoles equal the d dipoles
+    bool scalesMutual, tholePairs, derivatives, hasField;
+    bool givenDipoles = false;
 };
 
 Defines vdwDefines(const VdwModel& model);

@@ -3,6 +3,7 @@
 #include "openmmpolar/internal/Constants.h"
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace OpenMMPolar {
 
@@ -27,18 +28,26 @@ Defines MultipoleEngine::variantOf(const Model& model) {
 }
 
 MultipoleEngine::MultipoleEngine(SharedStages& stages, const Model& model, const Defines& defines)
-    : device(stages.device), order(stages.order(model.usePme)), variant(model),
-      results(device, order, ForceName, MultipoleSites::SharesPerSite), sites(device, order, results, variant, defines),
-      realSpace(device, order, sites, results, model, defines),
-      reciprocalSpace(model.usePme ? std::make_unique<ReciprocalSpace>(device, order, sites, results, model, defines)
+    : MultipoleEngine(stages, model, MultipoleVariant(model), defines) {}
+
+MultipoleEngine::MultipoleEngine(SharedStages& stages, const Model& model, const MultipoleVariant& variant,
+                                 const Defines& defines)
+    : stages(stages), device(stages.device), order(stages.order(model.usePme)), variant(variant),
+      results(device, order, ForceName, MultipoleSites::SharesPerSite), totals(device, order),
+      sites(device, order, results, totals, variant, defines),
+      realSpace(device, order, sites, results, model, variant, defines),
+      reciprocalSpace(model.usePme ? std::make_unique<ReciprocalSpace>(device, order, sites, results, totals, model,
+                                                                       variant, defines)
                                    : nullptr),
-      solver(DipoleSolver::create(device, sites, realSpace, results, model, defines)), meshQueue(device, 2),
+      solver(DipoleSolver::create(device, sites, realSpace, results, variant, defines)), meshQueue(device, 2),
       statusQueue(device, 2), replays(device) {}
 
 void MultipoleEngine::upload(const Model& newModel) {
     model = &newModel;
     replays.forget();
     schedule.clear();
+    controls.reset();
+    givenDipoleEngine.reset();
     sites.upload(newModel);
     realSpace.upload(newModel);
     if (reciprocalSpace)
@@ -47,10 +56,53 @@ void MultipoleEngine::upload(const Model& newModel) {
         solver->upload(newModel);
 }
 
+void MultipoleEngine::setControls(const MultipoleControls& newControls) {
+    if (controls == newControls)
+        return;
+    totals.forget();
+    sites.uploadControls(newControls);
+    controls = newControls;
+}
+
+MultipoleEngine& MultipoleEngine::companion() {
+    if (!givenDipoleEngine) {
+        const MultipoleVariant given = variant.withGivenDipoles();
+        Defines defines = given.defines();
+        defines.merge(boxDefines(order.isPeriodic() ? BoxShape::Triclinic : BoxShape::None));
+        auto created = std::make_unique<MultipoleEngine>(stages, *model, given, defines);
+        created->upload(*model);
+        givenDipoleEngine = std::move(created);
+    }
+    return *givenDipoleEngine;
+}
+
 void MultipoleEngine::start(Wanted newWanted) {
+    newWanted.virial = newWanted.forces && std::exchange(expectsVirialQuery, false);
+    if (variant.derivatives && variant.hasField)
+        order.updateUnwrapping();
+    begin(newWanted, false);
+}
+
+double MultipoleEngine::evaluate(Wanted newWanted, SolverStatistics& statistics) {
+    begin(newWanted, true);
+    return finish(statistics);
+}
+
+double MultipoleEngine::addResults(Wanted newWanted) {
     wanted = newWanted;
+    isQuery = true;
+    enqueueResults();
+    results.enqueueStatus();
+    SolverStatistics uncounted;
+    complete(uncounted);
+    return readEnergy();
+}
+
+void MultipoleEngine::begin(Wanted newWanted, bool forQuery) {
+    wanted = newWanted;
+    isQuery = forQuery;
     plan = usesPredictor() ? schedule.plan(device.context().getTime()) : PredictorSchedule::Plan();
-    if (!usesPredictor() || !wanted.forces)
+    if (!usesPredictor() || !wanted.forces || isQuery)
         plan.storeSlot = -1;
     headroom = 1.0;
     startAttempt();
@@ -61,13 +113,14 @@ std::array<int, 3>& MultipoleEngine::recentPassesOfThisKind() {
 }
 
 void MultipoleEngine::startAttempt() {
+    totals.forget();
     if (reciprocalSpace)
-        reciprocalSpace->update(headroom);
+        reciprocalSpace->update(controls->momentFactors, headroom);
     order.update();
     sites.enqueueBeginning(plan);
     progress = {plan.hasGuess ? 1 : 0, 0, true};
     int last = variant.extrapolated ? static_cast<int>(model->orderWeights.size()) - 1 : 0;
-    if (variant.mutual) {
+    if (iterates()) {
         std::array<int, 3> recent = recentPassesOfThisKind();
         std::sort(recent.begin(), recent.end());
         last = std::min(recent[1], model->maxIterations - progress.earlierIterations);
@@ -77,11 +130,11 @@ void MultipoleEngine::startAttempt() {
 
 void MultipoleEngine::enqueuePasses(int first, int last, bool withSetup) {
     progress.lastEnqueued = last;
-    replays.run({first, last, withSetup ? 1 : 0, wanted.index()}, [&] {
+    replays.run({first, last, (withSetup ? 1 : 0) + (isQuery ? 2 : 0), wanted.index()}, [&] {
         for (int pass = first; pass <= last; pass++)
             enqueuePass(pass, withSetup && pass == 0);
         // Whoever wants more than forces waits for the end anyway.
-        if (wanted.forces && !wanted.energy) {
+        if (wanted.forces && !wanted.energy && !isQuery) {
             statusQueue.fork([&] { results.enqueueStatus(); });
             enqueueResults();
             statusQueue.join();
@@ -100,6 +153,7 @@ void MultipoleEngine::inBothSpaces(const std::function<void()>& real, const std:
 }
 
 void MultipoleEngine::enqueuePass(int pass, bool withSetup) {
+    const bool needsField = solver || (variant.givenDipoles && wanted.index() == 0);
     if (withSetup)
         sites.enqueuePreparation();
     if (pass > 0)
@@ -108,13 +162,13 @@ void MultipoleEngine::enqueuePass(int pass, bool withSetup) {
         [&] {
             if (withSetup)
                 realSpace.enqueueLists();
-            if (solver)
+            if (needsField)
                 realSpace.enqueueField(pass);
         },
         [&] {
             if (withSetup)
                 reciprocalSpace->enqueueSplines();
-            if (solver)
+            if (needsField)
                 reciprocalSpace->enqueueField(pass);
         });
     if (solver)
@@ -122,18 +176,29 @@ void MultipoleEngine::enqueuePass(int pass, bool withSetup) {
 }
 
 void MultipoleEngine::enqueueResults() {
-    if (!wanted.energy && !wanted.forces)
+    const bool differentiates = variant.derivatives && !isQuery;
+    if (wanted.index() == 0 && !differentiates)
         return;
+    // The solver leaves no field at sites whose polarizability is scaled to nothing.
+    const bool needsField = differentiates && variant.mutual && model->numPolarizabilityGroups > 1;
     inBothSpaces(
         [&] {
             if (solver && wanted.forces)
                 solver->enqueueForces();
+            if (needsField)
+                realSpace.enqueueField(Unset);
             realSpace.enqueueForces(wanted);
         },
-        [&] { reciprocalSpace->enqueueForces(wanted); });
+        [&] {
+            reciprocalSpace->enqueueForces(wanted);
+            if (needsField)
+                reciprocalSpace->enqueueGather(Unset);
+        });
     sites.enqueueFinish(wanted);
-    if (wanted.forces)
+    if (wanted.forces && !isQuery)
         results.enqueueForces();
+    if (differentiates)
+        sites.enqueueDerivatives();
 }
 
 Status MultipoleEngine::waitForStatus() {
@@ -144,7 +209,7 @@ Status MultipoleEngine::waitForStatus() {
     return results.waitForStatus();
 }
 
-double MultipoleEngine::finish(SolverStatistics& statistics) {
+Status MultipoleEngine::complete(SolverStatistics& statistics) {
     Status status{};
     for (;;) {
         status = waitForStatus();
@@ -163,14 +228,34 @@ double MultipoleEngine::finish(SolverStatistics& statistics) {
         continueSolve(status, statistics);
     }
     results.checkOverflow(status, MinimizationScope::isActive());
+    totals.remember();
+    return status;
+}
 
-    const int passes = variant.mutual ? status.lastPass : progress.lastEnqueued;
+double MultipoleEngine::finish(SolverStatistics& statistics) {
+    const Status status = complete(statistics);
+    const int passes = iterates() ? status.lastPass : progress.lastEnqueued;
     count(status, progress.earlierIterations + passes, statistics);
     std::array<int, 3>& recent = recentPassesOfThisKind();
     recent = {progress.isFirstCycle ? passes : MaxDirections, recent[0], recent[1]};
     if (plan.storeSlot >= 0)
         schedule.record(device.context().getTime(), currentBox(device.context()), outcome);
-    return wanted.energy ? results.readEnergy() : 0.0;
+    return readEnergy();
+}
+
+double MultipoleEngine::readEnergy() {
+    if (!wanted.energy)
+        return 0.0;
+    const bool isInField = controls->field != OpenMM::Vec3();
+    totals.enqueueSiteTerms(false);
+    if (isInField)
+        sites.enqueueDipoleSums();
+    const Sums sums = totals.read();
+    return sums.values[EnergyTotal] + (isInField ? externalEnergy(sums) : 0.0);
+}
+
+double MultipoleEngine::externalEnergy(const Sums& sums) const {
+    return -controls->field.dot(sums.vector(ChargeDipoleTotal) + sums.vector(SiteDipoleTotal));
 }
 
 bool MultipoleEngine::retryIfOutOfRoom(const Status& status) {

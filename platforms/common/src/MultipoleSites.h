@@ -2,6 +2,8 @@
 #define OPENMMPOLAR_MULTIPOLESITES_H_
 
 #include "Results.h"
+#include "Totals.h"
+#include "openmmpolar/internal/MultipoleControls.h"
 #include "openmmpolar/internal/PredictorSchedule.h"
 
 namespace OpenMMPolar {
@@ -13,38 +15,52 @@ namespace OpenMMPolar {
 class MultipoleSites {
 public:
     static constexpr int SharesPerSite = 4;
-    MultipoleSites(Device& device, SpatialOrder& order, Results& results, const MultipoleVariant& variant,
-                   const Defines& defines);
-    void upload(const MultipoleModel& model);
+    MultipoleSites(Device& device, SpatialOrder& order, Results& results, Totals& totals,
+                   const MultipoleVariant& variant, const Defines& defines);
+    /** The model must live until the next one comes. */
+    void upload(const MultipoleModel& newModel);
+    void uploadControls(const MultipoleControls& values);
+    /** Takes the permanent moments from these particles, and gives all others theirs. */
+    void exclude(const std::vector<int>& particles);
 
     /** Not for replay. A storeSlot of -1 leaves the history alone. */
     void enqueueBeginning(const PredictorSchedule::Plan& newPlan);
     void enqueuePreparation();
     void enqueueFinish(Wanted wanted);
+    void enqueueDerivatives();
+    void enqueueDipoleSums();
 
     /** MOMENT_ARGS */
-    KernelArgs momentArgs() { return programs[{}].pack(moments, momentsYz); }
+    KernelArgs momentArgs() { return queryProgram.pack(moments, momentsYz); }
     /** Reads an array of sorted real4 into System order. */
     std::vector<OpenMM::Vec3> download(DeviceArray& vectors, int set = 0);
+    size_t numDipoleScalars() const { return size_t{4} * variant.numSets * device.numAtoms(); }
+    /** The contents of `dipoles`, with zeros for these particles. */
+    std::vector<double> dipolesWithout(const std::vector<int>& particles);
     std::vector<double> computePotential(const std::vector<OpenMM::Vec3>& points);
 
 private:
     Device& device;
     SpatialOrder& order;
     Results& results;
-    bool isPolarizable;
+    Totals& totals;
+    MultipoleVariant variant;
+    const MultipoleModel* model = nullptr;
+    int numOrders = 0;
     ResultPrograms programs;
-    Program potentialProgram;
-    DeviceArray frames, localMoments, localMomentsYz, particlePolarities, particleReaches, plan, pastDipoles,
+    Program queryProgram, derivativeProgram;
+    DeviceArray frames, localMoments, localMomentsYz, particlePolarities, particleReaches, groups, plan, pastDipoles,
         pastPositions, momentsYz;
 
 public:
-    DeviceArray moments, polarities, reaches;
+    DeviceArray controls, moments, polarities, reaches;
     /// For each set. `sources` are the dipoles whose field a pass after the first computes.
     DeviceArray dipoles, residuals, sources;
     /// What the two spaces hand on: for each set, fields and (Extrapolated) Hessians; and for each site, a SiteSum.
     DeviceArray realField, reciprocalField, realHessians, reciprocalHessians, realSums, reciprocalSums;
-    DeviceArray orderForces;
+    DeviceArray realVirials, reciprocalVirials;
+    /// Direct and Extrapolated polarization: the weight of each order, the field that induces it, and their forces.
+    DeviceArray orderWeights, orderFields, orderForces;
 };
 
 } // namespace OpenMMPolar

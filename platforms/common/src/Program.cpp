@@ -14,11 +14,6 @@ constexpr double MaxLaunchCost = 1e8;
 Program::Program(Device& device, std::string file, Defines defines)
     : device(device), file(std::move(file)), defines(std::move(defines)) {}
 
-Program::Program(Device& device, std::string file, Defines defines, Wanted wanted)
-    : Program(device, std::move(file), std::move(defines)) {
-    wanted.define(this->defines);
-}
-
 void Program::append(KernelArgs& args, DeviceArray& array) {
     append(args, array.get());
 }
@@ -74,8 +69,15 @@ void Program::launchInParts(const std::string& kernel, const Teamwork& work, Ker
     }
 }
 
-ResultPrograms::ResultPrograms(Device& device, const std::string& file, const Defines& defines)
-    : programs{Program(device, file, defines, {false, false}), Program(device, file, defines, {true, false}),
-               Program(device, file, defines, {false, true}), Program(device, file, defines, {true, true})} {}
+ResultPrograms::ResultPrograms(Device& device, std::string file, Defines defines)
+    : device(device), file(std::move(file)), defines(std::move(defines)) {}
+
+Program& ResultPrograms::operator[](Wanted wanted) {
+    if (programs.count(wanted.index()) == 0) {
+        wanted.define(defines);
+        programs.try_emplace(wanted.index(), device, file, defines);
+    }
+    return programs.at(wanted.index());
+}
 
 } // namespace OpenMMPolar

@@ -17,7 +17,6 @@ struct Teamwork {
 class Program {
 public:
     Program(Device& device, std::string file, Defines defines);
-    Program(Device& device, std::string file, Defines defines, Wanted wanted);
 
     /** Launches at least this many threads. Arguments are arrays, ints, doubles (sent as real) and KernelArgs. */
     template <class... Args>
@@ -61,11 +60,14 @@ private:
 /** A program in a version for each combination of results, so that an evaluation does only the work asked of it. */
 class ResultPrograms {
 public:
-    ResultPrograms(Device& device, const std::string& file, const Defines& defines);
-    Program& operator[](Wanted wanted) { return programs.at(wanted.index()); }
+    ResultPrograms(Device& device, std::string file, Defines defines);
+    Program& operator[](Wanted wanted);
 
 private:
-    std::array<Program, 4> programs;
+    Device& device;
+    std::string file;
+    Defines defines;
+    std::map<int, Program> programs;
 };
 
 } // namespace OpenMMPolar

@@ -12,12 +12,13 @@ constexpr double UsualNearPairs = 64.0;
 } // namespace
 
 RealSpace::RealSpace(Device& device, SpatialOrder& order, MultipoleSites& sites, Results& results,
-                     const MultipoleModel& model, const Defines& defines)
-    : device(device), order(order), sites(sites), results(results), keepsCouplings(MultipoleVariant(model).mutual),
+                     const MultipoleModel& model, const MultipoleVariant& variant, const Defines& defines)
+    : device(device), order(order), sites(sites), results(results), keepsCouplings(variant.mutual),
       listProgram(device, "pairList.cc", defines), fieldProgram(device, "pairFields.cc", defines),
       nearProgram(device, "preconditioner.cc", defines), forcePrograms(device, "pairForces.cc", defines),
       scaledPairs(device), scales(device, "scales", Scalar::Real, 4, 0),
-      farLists(device, "farLists", Scalar::Int, 1, 0), nearLists(device, "nearLists", Scalar::Int, 1, 0),
+      pairTholes(device, "pairTholes", Scalar::Real, 1, 0), farLists(device, "farLists", Scalar::Int, 1, 0),
+      nearLists(device, "nearLists", Scalar::Int, 1, 0),
       listLengths(device, "listLengths", Scalar::Int, 2, device.numAtoms()),
       couplings(device, "couplings", Scalar::Int, 2, 0) {
     setCapacities(model.usePme ? order.expectedNeighbors(model.cutoff) : 0.0, UsualNearPairs);
@@ -27,16 +28,19 @@ void RealSpace::upload(const MultipoleModel& model) {
     cutoff = model.cutoff;
     beta = model.ewaldAlpha;
     // Pairs with the same scale factors form a class.
-    std::vector<double> table = {1.0, 1.0, 1.0, 0.0};
-    std::map<std::array<double, 3>, int> classes;
+    std::vector<double> table = {1.0, 1.0, 1.0, 1.0};
+    std::map<std::array<double, 4>, int> classes;
     std::vector<std::vector<int>> partners(device.numAtoms());
     for (const ScaledPair& pair : model.scaledPairs) {
-        const auto [known, isNew] = classes.try_emplace({pair.permanent, pair.direct, pair.polar}, table.size() / 4);
+        const std::array<double, 4> factors = {pair.permanent, pair.direct, pair.polar, pair.mutual};
+        const auto [known, isNew] = classes.try_emplace(factors, table.size() / 4);
         if (isNew)
-            table.insert(table.end(), {pair.permanent, pair.direct, pair.polar, 0.0});
+            table.insert(table.end(), factors.begin(), factors.end());
         partners[pair.first].push_back(PartnerTable::entry(pair.second, known->second));
         partners[pair.second].push_back(PartnerTable::entry(pair.first, known->second));
     }
+    numTholeTypes = model.numTholeTypes;
+    pairTholes.upload(model.pairTholes);
     scales.upload(std::move(table));
     scaledPairs.upload(partners);
 }
@@ -72,7 +76,7 @@ KernelArgs RealSpace::listArgs() {
 
 KernelArgs RealSpace::pairArgs() {
     return listProgram.pack(order.args(), listArgs(), scaledPairs.args(listProgram), scales, sites.polarities,
-                            sites.reaches, beta);
+                            sites.reaches, numTholeTypes, pairTholes, beta);
 }
 
 Teamwork RealSpace::work(int teamSize) const {
@@ -86,9 +90,9 @@ void RealSpace::enqueueLists() {
 }
 
 void RealSpace::enqueueField(int pass) {
-    if (pass == 0)
+    if (pass == 0 || pass == Unset)
         fieldProgram.launchTeams("computeFirstField", work(device.layout().field), pairArgs(), sites.momentArgs(),
-                                 sites.dipoles, sites.realField, couplings, results.status);
+                                 sites.dipoles, sites.realField, couplings, results.status, pass);
     else
         fieldProgram.launchTeams("computeMutualField", work(device.layout().field), pairArgs(), sites.sources,
                                  sites.realField, sites.realHessians, results.status, pass);
@@ -102,7 +106,7 @@ void RealSpace::enqueueNearField(DeviceArray& source, double weight, DeviceArray
 
 void RealSpace::enqueueForces(Wanted wanted) {
     forcePrograms[wanted].launchTeams("computePairForces", work(device.layout().force), pairArgs(), sites.momentArgs(),
-                                      sites.dipoles, sites.realSums, results.status);
+                                      sites.dipoles, sites.realSums, sites.realVirials, results.status);
 }
 
 } // namespace OpenMMPolar

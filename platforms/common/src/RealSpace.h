@@ -10,13 +10,14 @@ namespace OpenMMPolar {
 class RealSpace {
 public:
     RealSpace(Device& device, SpatialOrder& order, MultipoleSites& sites, Results& results, const MultipoleModel& model,
-              const Defines& defines);
+              const MultipoleVariant& variant, const Defines& defines);
     void upload(const MultipoleModel& model);
     /** Makes room for the rows that did not fit. */
     void grow(const Status& status);
 
     void enqueueLists();
-    /** Pass 0 is the field of the permanent moments and the dipoles; the others are that of the sources. */
+    /** Pass 0 and pass Unset give the field of the permanent moments and the dipoles; the others that of the sources.
+     */
     void enqueueField(int pass);
     /** result = residuals + weight N source, with source and result rounded */
     void enqueueNearField(DeviceArray& source, double weight, DeviceArray& result, int pass);
@@ -35,11 +36,11 @@ private:
     bool keepsCouplings;
     double cutoff = 0.0, beta = 0.0;
     double expectedFar = 0.0, expectedNear = 0.0; ///< the longest rows, without the margin
-    int farCapacity = 0, nearCapacity = 0;
+    int farCapacity = 0, nearCapacity = 0, numTholeTypes = 1;
     Program listProgram, fieldProgram, nearProgram;
     ResultPrograms forcePrograms;
     PartnerTable scaledPairs;
-    DeviceArray scales, farLists, nearLists, listLengths, couplings;
+    DeviceArray scales, pairTholes, farLists, nearLists, listLengths, couplings;
 };
 
 } // namespace OpenMMPolar

@@ -34,9 +34,10 @@ std::array<int, 3> legalGrid(OpenMM::ComputeContext& context, const MultipoleMod
 }
 
 ReciprocalSpace::ReciprocalSpace(Device& device, SpatialOrder& order, MultipoleSites& sites, Results& results,
-                                 const MultipoleModel& model, const Defines& defines)
-    : device(device), order(order), sites(sites), results(results), size(legalGrid(device.context(), model)),
-      numPoints(size[0] * size[1] * size[2]), numChannels(MultipoleVariant(model).numSets),
+                                 Totals& totals, const MultipoleModel& model, const MultipoleVariant& variant,
+                                 const Defines& defines)
+    : device(device), order(order), sites(sites), results(results), totals(totals),
+      size(legalGrid(device.context(), model)), numPoints(size[0] * size[1] * size[2]), numChannels(variant.numSets),
       rowLength(numChannels == 1 ? size[2] / 2 + 1 : size[2]), splineProgram(device, "splines.cc", defines),
       spreadProgram(device, "spread.cc", defines), convolveProgram(device, "convolve.cc", defines),
       gatherPrograms(device, "gather.cc", defines), mesh(device, "mesh"),
@@ -50,14 +51,13 @@ ReciprocalSpace::ReciprocalSpace(Device& device, SpatialOrder& order, MultipoleS
 
 void ReciprocalSpace::upload(const MultipoleModel& model) {
     beta = model.ewaldAlpha;
-    netCharge = 0.0;
-    largestMoments = {};
+    groups.assign(model.numMomentGroups, {});
     for (const MultipoleSite& site : model.sites) {
         const std::array<double, 6>& q = site.quadrupole;
         const double quadrupole = norm({q[0], q[3], q[5]}) + 2.0 * norm({q[1], q[2], q[4]});
-        netCharge += site.charge;
-        largestMoments = {std::max(largestMoments[0], std::abs(site.charge)),
-                          std::max(largestMoments[1], norm(site.dipole)), std::max(largestMoments[2], quadrupole)};
+        GroupMoments& group = groups[site.momentGroup];
+        group = {group.netCharge + site.charge, std::max(group.largestCharge, std::abs(site.charge)),
+                 std::max(group.largestDipole, norm(site.dipole)), std::max(group.largestQuadrupole, quadrupole)};
     }
     uploadedHeadroom = 0.0;
     if (fft)
@@ -70,9 +70,9 @@ void ReciprocalSpace::upload(const MultipoleModel& model) {
     fft = device.context().createFFT(size[0], size[1], size[2], numChannels == 1);
 }
 
-void ReciprocalSpace::update(double headroom) {
+void ReciprocalSpace::update(const std::vector<double>& momentFactors, double headroom) {
     const BoxVectors box = currentBox(device.context());
-    if (box == uploadedBox && headroom == uploadedHeadroom)
+    if (box == uploadedBox && momentFactors == uploadedFactors && headroom == uploadedHeadroom)
         return;
     const double volume = volumeOf(box);
     const Vec3 x = box[1].cross(box[2]) * (size[0] / volume), y = box[2].cross(box[0]) * (size[1] / volume),
@@ -81,8 +81,15 @@ void ReciprocalSpace::update(double headroom) {
     // A point's density is at most that of one atom at its peak, times the atoms that crowd around the point. The
     // factors bound the products of three splines and their derivatives.
     const double perNm = std::max({norm(x), norm(y), norm(z)});
-    const double peak = 0.22 * largestMoments[0] + 0.3 * perNm * (largestMoments[1] + 2.0 * OrdinaryDipole) +
-                        0.9 * perNm * perNm * largestMoments[2];
+    double peak = 0.0, netCharge = 0.0;
+    for (size_t g = 0; g < groups.size(); g++) {
+        const GroupMoments& group = groups[g];
+        netCharge += momentFactors[g] * group.netCharge;
+        peak = std::max(peak,
+                        std::abs(momentFactors[g]) * (0.22 * group.largestCharge + 0.3 * perNm * group.largestDipole +
+                                                      0.9 * perNm * perNm * group.largestQuadrupole));
+    }
+    peak += 0.3 * perNm * 2.0 * OrdinaryDipole;
     const double crowd = 8.0 * headroom * std::max(1.0, 2.0 * device.numAtoms() / numPoints);
 
     mesh.add(Scalar::Real, {x[0], x[1], x[2], y[1], y[2], z[2], 1.0 / (crowd * peak), 1.0 / (crowd * perNm),
@@ -90,6 +97,7 @@ void ReciprocalSpace::update(double headroom) {
     mesh.add(Scalar::Int, {size.begin(), size.end()});
     mesh.upload();
     uploadedBox = box;
+    uploadedFactors = momentFactors;
     uploadedHeadroom = headroom;
 }
 
@@ -102,7 +110,7 @@ void ReciprocalSpace::enqueueSplines() {
                          sites.momentArgs(), firstPoints, lowWeights, highWeights, meshMoments);
 }
 
-void ReciprocalSpace::enqueuePotential(int pass) {
+void ReciprocalSpace::enqueuePotential(int pass, bool withStress) {
     const Teamwork columns = {device.numAtoms(), PmeOrder * PmeOrder, CostPerAtom, device.layout().spreadAtoms};
     if (pass == 0 || pass == Unset)
         spreadProgram.launchTeams("spreadMultipoles", columns, splineArgs(), meshMoments, sites.dipoles, sums,
@@ -111,24 +119,31 @@ void ReciprocalSpace::enqueuePotential(int pass) {
         spreadProgram.launchTeams("spreadDipoles", columns, splineArgs(), sites.sources, sums, results.status, pass);
     spreadProgram.launch("finishSpreading", numPoints, numPoints, mesh.array, sums, grid, results.status, pass);
     device.submit("forwardFFT", nullptr, [&] { fft->execFFT(grid.get(), transform.get(), true); });
-    convolveProgram.launch("convolve", static_cast<size_t>(size[0]) * size[1] * rowLength, rowLength, mesh.array,
-                           inverseModuli, transform);
+    const int numWaves = size[0] * size[1] * rowLength;
+    const KernelArgs waves = convolveProgram.pack(numWaves, rowLength, mesh.array, inverseModuli, transform);
+    if (withStress)
+        convolveProgram.launch("sumMeshStress", totals.threadsFor(numWaves), waves, totals.blockSums);
+    convolveProgram.launch("convolve", numWaves, waves);
     device.submit("inverseFFT", nullptr, [&] { fft->execFFT(transform.get(), grid.get(), false); });
 }
 
 void ReciprocalSpace::enqueueField(int pass) {
-    enqueuePotential(pass);
+    enqueuePotential(pass, false);
+    enqueueGather(pass);
+}
+
+void ReciprocalSpace::enqueueGather(int pass) {
     gatherPrograms[FieldOnly].launchTeams("gatherField", {device.numAtoms(), device.layout().gather, CostPerAtom},
                                           splineArgs(), grid, sites.momentArgs(),
-                                          pass == 0 ? sites.dipoles : sites.sources, sites.reciprocalField,
-                                          sites.reciprocalHessians, results.status, pass);
+                                          pass == 0 || pass == Unset ? sites.dipoles : sites.sources,
+                                          sites.reciprocalField, sites.reciprocalHessians, results.status, pass);
 }
 
 void ReciprocalSpace::enqueueForces(Wanted wanted) {
-    enqueuePotential(Unset);
+    enqueuePotential(Unset, wanted.virial);
     gatherPrograms[wanted].launchTeams("gatherForces", {device.numAtoms(), device.layout().gather, CostPerAtom},
                                        splineArgs(), grid, sites.momentArgs(), meshMoments, sites.dipoles,
-                                       sites.reciprocalSums, results.status);
+                                       sites.reciprocalSums, sites.reciprocalVirials, results.status);
 }
 
 } // namespace OpenMMPolar

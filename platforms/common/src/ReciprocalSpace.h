@@ -11,31 +11,40 @@ std::array<int, 3> legalGrid(OpenMM::ComputeContext& context, const MultipoleMod
 /** The mesh part of PME: spreading, convolution and gathering. */
 class ReciprocalSpace {
 public:
-    ReciprocalSpace(Device& device, SpatialOrder& order, MultipoleSites& sites, Results& results,
-                    const MultipoleModel& model, const Defines& defines);
+    ReciprocalSpace(Device& device, SpatialOrder& order, MultipoleSites& sites, Results& results, Totals& totals,
+                    const MultipoleModel& model, const MultipoleVariant& variant, const Defines& defines);
     /** The model must have the same grid. */
     void upload(const MultipoleModel& model);
-    /** Follows the box. A headroom above 1 makes the fixed-point sums that much coarser, against overflow. */
-    void update(double headroom);
+    /** Follows the box and the factors of the moments. A headroom above 1 makes the fixed-point sums that much coarser,
+     * against overflow. */
+    void update(const std::vector<double>& momentFactors, double headroom);
 
     void enqueueSplines();
-    /** Pass 0 is the field of the permanent moments and the dipoles; the others are that of the sources. */
+    /** Pass 0 gives the field of the permanent moments and the dipoles; the others that of the sources. */
     void enqueueField(int pass);
     void enqueueForces(Wanted wanted);
+    /** The last stage of enqueueField(). With pass Unset, it gives the field that enqueueForces() has computed. */
+    void enqueueGather(int pass);
 
 private:
-    void enqueuePotential(int pass);
+    void enqueuePotential(int pass, bool withStress);
     KernelArgs splineArgs();
 
     Device& device;
     SpatialOrder& order;
     MultipoleSites& sites;
     Results& results;
+    Totals& totals;
     std::array<int, 3> size;
     int numPoints, numChannels;
     int rowLength; ///< of the transform, along z
-    double beta = 0.0, netCharge = 0.0;
-    std::array<double, 3> largestMoments{}; ///< charge, dipole and quadrupole
+    double beta = 0.0;
+    /** The unscaled moments of one group of sites. */
+    struct GroupMoments {
+        double netCharge = 0.0, largestCharge = 0.0, largestDipole = 0.0, largestQuadrupole = 0.0;
+    };
+    std::vector<GroupMoments> groups;
+    std::vector<double> uploadedFactors;
     BoxVectors uploadedBox{};
     double uploadedHeadroom = 0.0;
     Program splineProgram, spreadProgram, convolveProgram;

@@ -1,27 +1,17 @@
 #include "Results.h"
 #include "PartnerTable.h"
-#include <algorithm>
-#include <numeric>
 
 namespace OpenMMPolar {
-
-namespace {
-
-int energyBlocks(const Device& device) {
-    return std::min(128, device.numAtoms() / device.layout().block + 1);
-}
-
-} // namespace
 
 Results::Results(Device& device, SpatialOrder& order, std::string forceName, int sharesPerSite)
     : device(device), order(order), forceName(std::move(forceName)), program(device, "results.cc", {}),
       readback(device.backend().createReadback(sizeof(Status))),
       shareStarts(device, "shareStarts", Scalar::Int, 1, device.numAtoms() + 1),
       shareIndices(device, "shareIndices", Scalar::Int, 1, 0),
-      blockEnergies(device, "blockEnergies", Scalar::Mixed, 1, energyBlocks(device)),
+
       status(device, "status", Scalar::Int, 1, sizeof(Status) / sizeof(int)),
       coincidentWith(device, "coincidentWith", Scalar::Int, 1, device.numAtoms()),
-      energies(device, "energies", Scalar::Real, 1, device.numAtoms()),
+
       shares(device, "shares", Scalar::Real, 4, static_cast<size_t>(sharesPerSite) * device.numAtoms()) {}
 
 void Results::setReceivers(const std::vector<int>& receivers) {
@@ -36,13 +26,6 @@ void Results::enqueueForces() {
     OpenMM::ComputeContext& context = device.context();
     program.launch("addForces", device.numAtoms(), device.numAtoms(), context.getPaddedNumAtoms(), order.contextSlots,
                    shareStarts, shareIndices, shares, context.getLongForceBuffer(), status);
-}
-
-double Results::readEnergy() {
-    program.launch("sumEnergies", static_cast<size_t>(energyBlocks(device)) * device.layout().block, device.numAtoms(),
-                   energies, blockEnergies);
-    const std::vector<double> sums = blockEnergies.downloadReals();
-    return std::accumulate(sums.begin(), sums.end(), 0.0);
 }
 
 Status Results::waitForStatus() {

@@ -7,7 +7,7 @@
 
 namespace OpenMMPolar {
 
-/** What leaves the device after an evaluation of either force: its status, its energy and its forces. */
+/** What leaves the device after an evaluation of either force: its status and its forces. */
 class Results {
 public:
     /** Each site leaves sharesPerSite forces, for itself and for the particles that it depends on. */
@@ -16,7 +16,6 @@ public:
     /** Takes the particle that receives each share, or -1. */
     void setReceivers(const std::vector<int>& receivers);
     void enqueueForces();
-    double readEnergy();
 
     void enqueueStatus() { readback->start(status.get()); }
     /** The one wait of an ordinary evaluation. */
@@ -36,10 +35,10 @@ private:
     std::string forceName;
     Program program;
     std::unique_ptr<Backend::Readback> readback;
-    DeviceArray shareStarts, shareIndices, blockEnergies;
+    DeviceArray shareStarts, shareIndices;
 
 public:
-    DeviceArray status, coincidentWith, energies, shares;
+    DeviceArray status, coincidentWith, shares;
 };
 
 } // namespace OpenMMPolar

@@ -37,12 +37,13 @@ BoxVectors currentBox(const OpenMM::ComputeContext& context) {
 SpatialOrder::SpatialOrder(Device& device, bool periodic)
     : device(device), periodic(periodic), maxRows(periodic ? device.numAtoms() / 8 + 16 : 1),
       maxCells(periodic ? device.numAtoms() + 256 : 1), program(device, "sort.cc", sortDefines(periodic)),
-      replays(device), unwrapping(device, "unwrapping", Scalar::Mixed, 4, 1),
+      replays(device), unwrapping(device, "unwrapping", Scalar::Mixed, 4, device.numAtoms()),
       unsorted(device, "unsorted", Scalar::Real, 4, device.numAtoms()),
       rowSizes(device, "rowSizes", Scalar::Int, 1, maxRows),
       rowStarts(device, "rowStarts", Scalar::Int, 1, maxRows + 1),
       arrivals(device, "arrivals", Scalar::Int, 1, device.numAtoms()),
       keys(device, "keys", Scalar::Long, 1, device.numAtoms()), box(device, "box"),
+      loaded(device, "loaded", Scalar::Mixed, 4, device.numAtoms()),
       positions(device, "positions", Scalar::Real, 4, device.numAtoms()),
       sortedIndex(device, "sortedIndex", Scalar::Int, 1, device.numAtoms()),
       cellStarts(device, "cellStarts", Scalar::Int, 1, maxCells),
@@ -63,16 +64,20 @@ double SpatialOrder::expectedNeighbors(double distance) const {
     return device.numAtoms() * std::min(share, 1.0);
 }
 
+// Another force may make OpenMM wrap the positions, although this order has no box.
+bool SpatialOrder::alwaysUnwraps() const {
+    return !periodic && device.context().getNonbondedUtilities().getUsePeriodic();
+}
+
 void SpatialOrder::update() {
     if (isCurrent)
         return;
-    // Another force may make OpenMM wrap the positions, although this order has no box.
-    const bool unwraps = !periodic && device.context().getNonbondedUtilities().getUsePeriodic();
-    if (unwraps)
-        uploadUnwrapping();
+    if (alwaysUnwraps())
+        updateUnwrapping();
     if (!isUploaded || (periodic && uploadedBox != currentBox(device.context())))
         uploadBox();
-    replays.run({}, [&] { enqueueSort(unwraps); });
+    replays.run({}, [&] { enqueueSort(); });
+    sorts++;
     isCurrent = true;
 }
 
@@ -103,25 +108,36 @@ void SpatialOrder::uploadBox() {
     isUploaded = true;
 }
 
-void SpatialOrder::uploadUnwrapping() {
+void SpatialOrder::updateUnwrapping() {
+    // OpenMM changes its offsets without notice.
     const BoxVectors vectors = currentBox(device.context());
+    const std::vector<OpenMM::mm_int4>& offsets = device.context().getPosCellOffsets();
+    if (vectors == unwrappedBox && offsets.size() == uploadedOffsets.size() &&
+        std::memcmp(offsets.data(), uploadedOffsets.data(), offsets.size() * sizeof(offsets[0])) == 0)
+        return;
     std::vector<double> shifts;
     for (int slot = 0; slot < device.numAtoms(); slot++) {
-        const OpenMM::mm_int4& offset = device.context().getPosCellOffsets()[slot];
-        const Vec3 shift = -(vectors[0] * offset.x + vectors[1] * offset.y + vectors[2] * offset.z);
+        const Vec3 shift =
+            -(vectors[0] * offsets[slot].x + vectors[1] * offsets[slot].y + vectors[2] * offsets[slot].z);
         shifts.insert(shifts.end(), {shift[0], shift[1], shift[2], 0.0});
     }
     unwrapping.upload(std::move(shifts));
+    unwrappedBox = vectors;
+    uploadedOffsets = offsets;
 }
 
-void SpatialOrder::enqueueSort(bool unwraps) {
+KernelArgs SpatialOrder::contextArgs() {
     OpenMM::ComputeContext& context = device.context();
-    const int numAtoms = device.numAtoms();
     OpenMM::ArrayInterface& correction =
         context.getUseMixedPrecision() ? context.getPosqCorrection() : context.getPosq();
-    program.launch("loadPositions", numAtoms, numAtoms, box.array, context.getPosq(), correction, unwraps ? 1 : 0,
-                   unwrapping, context.getAtomIndexArray(), periodic ? unsorted : positions, contextSlots, origin,
-                   rowSizes, arrivals);
+    return program.pack(context.getPosq(), correction, unwrapping, context.getAtomIndexArray(),
+                        alwaysUnwraps() ? 1 : 0);
+}
+
+void SpatialOrder::enqueueSort() {
+    const int numAtoms = device.numAtoms();
+    program.launch("loadPositions", numAtoms, numAtoms, box.array, contextArgs(), loaded,
+                   periodic ? unsorted : positions, contextSlots, origin, rowSizes, arrivals);
     if (!periodic)
         return;
     program.launch("findRowStarts", 1, box.array, rowSizes, rowStarts);

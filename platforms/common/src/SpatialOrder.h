@@ -34,26 +34,33 @@ public:
     void invalidate() { isCurrent = false; }
     /** Enqueues the sort, unless it is current. */
     void update();
+    long long numSorts() const { return sorts; }
+    /** Makes sure that kernels can undo OpenMM's wrapping of the positions. */
+    void updateUnwrapping();
+    /** CONTEXT_ARGS */
+    KernelArgs contextArgs();
     /** ORDER_ARGS */
     KernelArgs args() { return program.pack(device.numAtoms(), box.array, positions, sortedIndex); }
 
 private:
     void uploadBox();
-    void uploadUnwrapping();
-    void enqueueSort(bool unwraps);
+    bool alwaysUnwraps() const;
+    void enqueueSort();
 
     Device& device;
     bool periodic;
     int maxRows, maxCells;
     bool isCurrent = false, isUploaded = false;
-    BoxVectors uploadedBox{};
+    long long sorts = 0;
+    BoxVectors uploadedBox{}, unwrappedBox{};
+    std::vector<OpenMM::mm_int4> uploadedOffsets;
     Program program;
     Replays replays;
     DeviceArray unwrapping, unsorted, rowSizes, rowStarts, arrivals, keys;
 
 public:
     DeviceStruct box;
-    DeviceArray positions, sortedIndex, cellStarts, contextSlots, origin;
+    DeviceArray loaded, positions, sortedIndex, cellStarts, contextSlots, origin;
 };
 
 } // namespace OpenMMPolar

@@ -2,6 +2,7 @@
 #include "openmmpolar/Minimization.h"
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace OpenMMPolar {
 
@@ -12,19 +13,24 @@ constexpr double MinSigma = 5e-5;
 
 } // namespace
 
+std::vector<std::string> VdwEngine::derivativesOf(const Model& model) {
+    return std::vector<std::string>(model.wantsLambdaDerivative ? 1 : 0, BufferedVdwForce::Lambda());
+}
+
 VdwEngine::VdwEngine(SharedStages& stages, const Model& model, const Defines& defines)
     : stages(stages), device(stages.device), order(stages.order(model.periodic)), programs(device, "vdw.cc", defines),
-      replays(device), exclusions(device), results(device, order, "BufferedVdwForce", 2),
+      replays(device), exclusions(device), results(device, order, "BufferedVdwForce", 2), totals(device, order),
       parentsAndKinds(device, "parentsAndKinds", Scalar::Int, 2, device.numAtoms()),
       reductionsAndScales(device, "reductionsAndScales", Scalar::Real, 2, device.numAtoms()),
       pairParameters(device, "pairParameters", Scalar::Real, 2, model.pairParameters.size()),
-      softcore(device, "softcore", Scalar::Real, 2, 1), sites(device, "vdwSites", Scalar::Real, 4, device.numAtoms()),
+      softcore(device, "softcore", Scalar::Real, 4, 1), sites(device, "vdwSites", Scalar::Real, 4, device.numAtoms()),
       kinds(device, "vdwKinds", Scalar::Int, 1, device.numAtoms()),
       scales(device, "vdwScales", Scalar::Real, 1, device.numAtoms()) {}
 
 void VdwEngine::upload(const Model& newModel) {
     model = &newModel;
     replays.forget();
+    totals.forget();
     std::vector<int> indices, receivers;
     std::vector<double> factors, parameters;
     for (int particle = 0; particle < device.numAtoms(); particle++) {
@@ -42,21 +48,31 @@ void VdwEngine::upload(const Model& newModel) {
     results.setReceivers(receivers);
 }
 
-void VdwEngine::start(Wanted newWanted, double lambda) {
+void VdwEngine::start(Wanted newWanted, double newLambda) {
     wanted = newWanted;
+    wanted.virial = wanted.forces && std::exchange(expectsVirialQuery, false);
+    lambda = newLambda;
+    enqueuePairs();
+}
+
+void VdwEngine::enqueuePairs() {
+    totals.forget();
     order.update();
     Program& program = programs[wanted];
     const Teamwork work = {device.numAtoms(), device.layout().vdw, order.expectedNeighbors(model->cutoff)};
     const int numParts = (work.numItems - 1) / program.itemsPerLaunch(work) + 1;
+    const int power = model->softcorePower;
+    const double alpha = model->softcoreAlpha, rest = 1.0 - lambda;
     stages.background.fork([&] {
-        program.launch("beginVdw", 1, std::pow(lambda, model->softcorePower),
-                       model->softcoreAlpha * (1.0 - lambda) * (1.0 - lambda), softcore, results.status);
+        program.launch("beginVdw", 1, std::pow(lambda, power), alpha * rest * rest,
+                       power == 0 ? 0.0 : power * std::pow(lambda, power - 1), -2.0 * alpha * rest, softcore,
+                       results.status);
         replays.run({wanted.index(), numParts}, [&] {
             program.launch("placeVdwSites", device.numAtoms(), order.args(), order.contextSlots, parentsAndKinds,
-                           reductionsAndScales, sites, kinds, scales, results.status);
+                           reductionsAndScales, sites, kinds, scales, totals.recordArgs(), results.status);
             program.launchTeams("computeVdw", work, device.numAtoms(), order.box.array, sites, order.cellStarts,
                                 exclusions.args(program), kinds, scales, reductionsAndScales, model->numTypes,
-                                pairParameters, model->cutoff, softcore, results.energies, results.shares,
+                                pairParameters, model->cutoff, softcore, totals.terms, results.shares,
                                 results.coincidentWith, results.status);
             results.enqueueStatus();
         });
@@ -67,6 +83,16 @@ double VdwEngine::finish() {
     stages.background.join();
     if (wanted.forces)
         results.enqueueForces();
+    if (model->wantsLambdaDerivative)
+        totals.enqueueLambdaDerivative(BufferedVdwForce::Lambda(), results.status);
+    checkOutcome();
+    if (!wanted.energy)
+        return 0.0;
+    totals.enqueueSiteTerms(false);
+    return totals.read().values[EnergyTotal];
+}
+
+void VdwEngine::checkOutcome() {
     Status status = results.waitForStatus();
     results.checkPositions(status);
     results.checkSeparations(status);
@@ -75,7 +101,21 @@ double VdwEngine::finish() {
         status = results.waitForStatus();
     }
     results.checkOverflow(status, MinimizationScope::isActive());
-    return wanted.energy ? results.readEnergy() : 0.0;
+    totals.remember();
+}
+
+Matrix3 VdwEngine::getVirial(double newLambda) {
+    expectsVirialQuery = true;
+    if (wanted.virial && newLambda == lambda)
+        if (const std::optional<Sums> sums = totals.readIfCurrent([&] { totals.enqueueSiteTerms(true); }))
+            return sums->virial();
+    wanted = {false, true, true};
+    lambda = newLambda;
+    enqueuePairs();
+    stages.background.join();
+    checkOutcome();
+    totals.enqueueSiteTerms(true);
+    return totals.read().virial();
 }
 
 } // namespace OpenMMPolar

@@ -4,6 +4,7 @@
 #include "PartnerTable.h"
 #include "Results.h"
 #include "SharedStages.h"
+#include "Totals.h"
 
 namespace OpenMMPolar {
 
@@ -12,25 +13,35 @@ class VdwEngine {
 public:
     using Model = VdwModel;
     static bool isPeriodic(const Model& model) { return model.periodic; }
+    static std::vector<std::string> derivativesOf(const Model& model);
     static Defines variantOf(const Model& model) { return vdwDefines(model); }
 
     VdwEngine(SharedStages& stages, const Model& model, const Defines& defines);
     /** The model must be of the same variant, and live until the next one comes. */
     void upload(const Model& newModel);
-    void start(Wanted newWanted, double lambda);
-    /** Returns the energy in kJ/mol, if it was wanted. */
+    /** Enqueues one of OpenMM's evaluations. */
+    void start(Wanted newWanted, double newLambda);
+    /** Hands its results to OpenMM. Returns the energy in kJ/mol, if it was wanted. */
     double finish();
+    /** The next evaluation of forces then computes the virial on the way. */
+    Matrix3 getVirial(double newLambda);
 
 private:
+    void enqueuePairs();
+    void checkOutcome();
+
     SharedStages& stages;
     Device& device;
     SpatialOrder& order;
     const Model* model = nullptr;
     Wanted wanted;
+    double lambda = 1.0;
+    bool expectsVirialQuery = false;
     ResultPrograms programs;
     Replays replays;
     PartnerTable exclusions;
     Results results;
+    Totals totals;
     DeviceArray parentsAndKinds, reductionsAndScales, pairParameters, softcore, sites, kinds, scales;
 };
 

@@ -122,3 +122,7 @@ FUNCTION real squaredCutoff(real cutoff, BOX_ARG) {
 // The atoms in the plugin's own order; see sort.cc.
 #define ORDER_ARGS                                                                                                     \
     int numAtoms, BOX_ARG, GLOBAL const Position *RESTRICT positions, GLOBAL const int *RESTRICT sortedIndex
+
+// A force keeps the positions of its last evaluation, so that a query can tell whether that still holds.
+#define RECORD_ARGS GLOBAL const mixed4 *RESTRICT loaded, GLOBAL mixed4 *RESTRICT evaluatedAt
+#define RECORD_POSITION(particle) evaluatedAt[particle] = loaded[particle]

@@ -3,10 +3,12 @@
 // With u, v and w the unit vectors to the Z, X and Y atoms, e_z lies along a sum Z of them, and e_x along the part of
 // a second sum h that is normal to e_z.
 #include "box.cc"
+#include "multipoles.cc"
 
 enum { ZThenX, Bisector, ZBisect, ThreeFold, ZOnly, NoAxisType };
 
 typedef struct {
+    real3 offset[3];           // to the Z, X and Y atoms, nm
     real3 toAtom[3];           // u, v, w
     real inverseLength[3];     // 1/nm; 0 for an atom that the axes do not depend on
     real inZ[3], inH[3];       // the weights of u, v, w in Z and in h
@@ -36,16 +38,16 @@ FUNCTION Frame buildFrame(Position position, int4 definition, ORDER_ARGS) {
     frame.inH[1] = type == ZOnly ? 0 : 1;
     frame.inH[2] = type == ZBisect ? 1 : 0;
 
-    real3 r[3], z = zero3(), h = zero3();
+    real3 z = zero3(), h = zero3();
 #pragma unroll
     for (int a = 0; a < 3; a++) {
-        r[a] = atoms[a] < 0 ? zero3() : separation(position, positions[sortedIndex[atoms[a]]], box);
-        frame.inverseLength[a] = frame.inZ[a] + frame.inH[a] > 0 ? checkedInverseLength(&frame, r[a]) : 0;
-        frame.toAtom[a] = r[a] * frame.inverseLength[a];
+        frame.offset[a] = atoms[a] < 0 ? zero3() : separation(position, positions[sortedIndex[atoms[a]]], box);
+        frame.inverseLength[a] = frame.inZ[a] + frame.inH[a] > 0 ? checkedInverseLength(&frame, frame.offset[a]) : 0;
+        frame.toAtom[a] = frame.offset[a] * frame.inverseLength[a];
         z += frame.toAtom[a] * frame.inZ[a];
         h += frame.toAtom[a] * frame.inH[a];
     }
-    frame.mirrored = type == ZThenX && dot(r[2], cross(r[0], r[1])) > 0;
+    frame.mirrored = type == ZThenX && dot(frame.offset[2], cross(frame.offset[0], frame.offset[1])) > 0;
     if (type == ZOnly)
         h = fabs(z.x) < Z_ONLY_AXIS_SWITCH ? make_real3(1, 0, 0) : make_real3(0, 1, 0);
 
@@ -61,11 +63,12 @@ FUNCTION Frame buildFrame(Position position, int4 definition, ORDER_ARGS) {
 
 #define BUILD_FRAME(position, definition) buildFrame(position, definition, numAtoms, box, positions, sortedIndex)
 
-// The matrix that takes moments from the local frame to the lab.
-FUNCTION Matrix frameToLab(Frame frame) {
+FUNCTION Multipole inLabFrame(Multipole local, Frame frame) {
     if (frame.mirrored)
         frame.axes.y = -frame.axes.y;
-    return transposed(frame.axes);
+    const Matrix toLab = transposed(frame.axes);
+    const Multipole m = {local.charge, transformVector(toLab, local.dipole), transformTensor(toLab, local.quadrupole)};
+    return m;
 }
 
 // The force on frame atom a. When the frame turns by dtheta = e_z x de_z + e_z (e_y.de_x), the torque does the work

@@ -76,7 +76,7 @@ FUNCTION real selfField(MESH_ARG) {
     return mesh->beta * mesh->beta * mesh->beta * (4 / (3 * SQRT_PI));
 }
 
-// The field of what a pass has spread: dipoles, with the permanent moments in pass 0.
+// The field of what a pass has spread: dipoles, with the permanent moments in pass 0 and among the results.
 KERNEL void gatherField(RANGE_ARGS, int numAtoms, MESH_ARG, SPLINE_ARGS, GLOBAL const real* RESTRICT grid, MOMENT_ARGS,
                         GLOBAL const real4* RESTRICT dipoles, GLOBAL real4* RESTRICT fields,
                         GLOBAL real4* RESTRICT hessians, STATUS_ARG, int pass) {
@@ -84,9 +84,9 @@ KERNEL void gatherField(RANGE_ARGS, int numAtoms, MESH_ARG, SPLINE_ARGS, GLOBAL 
         return;
     const Team team = JOIN_TEAM(GATHER_TEAM);
     const Matrix toLab = transposed(toMeshUnits(mesh));
-    const Vectors own =
-        pass == 0 ? loadVectors(dipoles, team.atom, numAtoms) : loadSources(dipoles, team.atom, numAtoms);
-    const real3 permanent = pass == 0 ? LOAD_MULTIPOLE(team.atom).dipole : zero3();
+    const bool isWhole = pass == 0 || pass == Unset;
+    const Vectors own = isWhole ? loadVectors(dipoles, team.atom, numAtoms) : loadSources(dipoles, team.atom, numAtoms);
+    const real3 permanent = isWhole ? LOAD_MULTIPOLE(team.atom).dipole : zero3();
     Derivatives d[NUM_SETS];
     interpolate(d, EXTRAPOLATED ? 2 : 1, team, mesh, firstPoints, lowWeights, highWeights, grid);
     FOR_EACH_SET (set) {
@@ -104,7 +104,7 @@ KERNEL void gatherField(RANGE_ARGS, int numAtoms, MESH_ARG, SPLINE_ARGS, GLOBAL 
 // The force on the moments of each channel in the other's potential, and the mean potential of the two.
 KERNEL void gatherForces(RANGE_ARGS, int numAtoms, MESH_ARG, SPLINE_ARGS, GLOBAL const real* RESTRICT grid, MOMENT_ARGS,
                          GLOBAL const real4* RESTRICT meshMoments, GLOBAL const real4* RESTRICT dipoles,
-                         GLOBAL real4* RESTRICT sums, STATUS_ARG) {
+                         GLOBAL real4* RESTRICT sums, GLOBAL real* RESTRICT virials, STATUS_ARG) {
     if (isPassSkipped(status, Unset))
         return;
     const Team team = JOIN_TEAM(GATHER_TEAM);
@@ -132,6 +132,23 @@ KERNEL void gatherForces(RANGE_ARGS, int numAtoms, MESH_ARG, SPLINE_ARGS, GLOBAL
 #endif
     }
     sum = teamSiteSum(team, sum);
+#if WANT_VIRIAL
+    // A strain changes the moments in mesh units: each site adds grad(phi) d^T + 2 H Q. The background's energy goes
+    // with 1/V.
+    const Multipole own = LOAD_MULTIPOLE(team.atom);
+    const Matrix fromMesh = transposed(toMeshUnits(mesh));
+    const Tensor h = transformTensor(fromMesh, sum.potential.hessian);
+    const real background = REAL(0.5) * own.charge * mesh->background;
+    Matrix virial = {make_real3(background, 0, 0), make_real3(0, background, 0), make_real3(0, 0, background)};
+    virial.x += apply(own.quadrupole, make_real3(h.xx, h.xy, h.xz)) * REAL(2);
+    virial.y += apply(own.quadrupole, make_real3(h.xy, h.yy, h.yz)) * REAL(2);
+    virial.z += apply(own.quadrupole, make_real3(h.xz, h.yz, h.zz)) * REAL(2);
+    FOR_EACH_SET (set)
+        virial = addProduct(virial, transformVector(fromMesh, teamSum3(team.size, GRADIENT(d[set], 0, 0, 0))),
+                            (own.dipole + induced.of[OTHER_SET(set)]) * SET_WEIGHT);
+    if (team.leads)
+        storeMatrix(virials + team.atom, numAtoms, virial);
+#endif
     if (!team.leads)
         return;
 

@@ -29,7 +29,12 @@ typedef struct {
     real thole;          // a
     real polarizability; // nm^3
     bool hasMoments;
+    bool varies; // whether a parameter scales the polarizability, so that the field matters even where that is 0
+    int tholeType;
 } Polarity;
+
+// The last three share one number in memory.
+enum { HasMomentsBit = 1, VariesBit = 2, TholeTypeUnit = 4 };
 
 #define MOMENT_ARGS GLOBAL const real4 *RESTRICT moments, GLOBAL const real *RESTRICT momentsYz
 #define LOAD_MULTIPOLE(i) loadMultipole(i, numAtoms, moments, momentsYz)
@@ -56,7 +61,9 @@ FUNCTION void storeMultipole(int i, int numAtoms, GLOBAL real4* RESTRICT moments
 
 FUNCTION Polarity loadPolarity(GLOBAL const real4* RESTRICT polarities, int i) {
     const real4 p = polarities[i];
-    const Polarity polarity = {p.x, p.y, p.z, p.w != 0};
+    const int bits = (int)p.w;
+    const Polarity polarity = {
+        p.x, p.y, p.z, (bits & HasMomentsBit) != 0, (bits & VariesBit) != 0, bits / TholeTypeUnit};
     return polarity;
 }
 
@@ -88,6 +95,10 @@ FUNCTION Potential zeroPotential() {
     return p;
 }
 
+FUNCTION real energyIn(Potential p, Multipole m) {
+    return m.charge * p.value + dot(m.dipole, p.gradient) + contract(m.quadrupole, p.hessian);
+}
+
 // What the moments of a site feel, and the force that follows. It takes four real4 in memory.
 typedef struct {
     Potential potential;
@@ -105,6 +116,25 @@ FUNCTION void storeSiteSum(GLOBAL real4* RESTRICT array, int i, int numAtoms, Si
     array[numAtoms + i] = withW(sum.force, 0);
     storeTensor(array + 2 * numAtoms, i, sum.potential.hessian);
 }
+
+// Those of the real-space and of the reciprocal-space kernels.
+#define SITE_SUM_ARGS GLOBAL const real4 *RESTRICT realSums, GLOBAL const real4 *RESTRICT reciprocalSums
+#define TOTAL_SITE_SUM(i) totalSiteSum(i, numAtoms, realSums, reciprocalSums)
+
+FUNCTION SiteSum totalSiteSum(int i, int numAtoms, SITE_SUM_ARGS) {
+    SiteSum sum = loadSiteSum(realSums, i, numAtoms);
+#if PERIODIC
+    const SiteSum mesh = loadSiteSum(reciprocalSums, i, numAtoms);
+    sum.potential.value += mesh.potential.value;
+    sum.potential.gradient += mesh.potential.gradient;
+    sum.potential.hessian = addScaled(sum.potential.hessian, 1, mesh.potential.hessian);
+    sum.force += mesh.force;
+#endif
+    return sum;
+}
+
+// For an array with a vector for each order of perturbation theory, set and site.
+#define ORDER_INDEX(order, index) ((size_t)(order)*NUM_SETS * numAtoms + (index))
 
 // The fields at the sites, as the real-space and the reciprocal-space kernels leave them.
 #define FIELD_ARGS GLOBAL const real4 *RESTRICT realField, GLOBAL const real4 *RESTRICT reciprocalField

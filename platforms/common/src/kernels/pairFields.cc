@@ -11,9 +11,19 @@ FUNCTION void storeTeamField(Team team, GLOBAL real4* RESTRICT fields, int numAt
         storeVectors(fields, team.atom, numAtoms, field);
 }
 
+// The solver needs the field at the polarizable sites, and a derivative needs it at those that vary. Under Mutual
+// polarization, that takes a pass of its own among the results.
+FUNCTION bool needsField(Polarity polarity, int pass) {
+    if (GIVEN_DIPOLES)
+        return true;
+    if (MUTUAL)
+        return pass == Unset ? polarity.varies : polarity.polarizability > 0;
+    return polarity.polarizability > 0 || polarity.varies;
+}
+
 // Two sites alone have no stable dipoles once sqrt(alpha_i alpha_j) |G_2 r^2 - G_1| reaches 1.
-FUNCTION bool isUnstablePair(real r2, Radial damped, Polarity a, Polarity b) {
-    const real coupling = damped.g[2] * r2 - damped.g[1];
+FUNCTION bool isUnstablePair(real r2, Radial damped, real scale, Polarity a, Polarity b) {
+    const real coupling = scale * (damped.g[2] * r2 - damped.g[1]);
     return (a.polarizability * coupling) * (b.polarizability * coupling) >= 1;
 }
 
@@ -21,13 +31,13 @@ FUNCTION bool isUnstablePair(real r2, Radial damped, Polarity a, Polarity b) {
 // It also keeps the preconditioner's couplings.
 KERNEL void BOUNDED(FIELD_BLOCKS) computeFirstField(RANGE_ARGS, PAIR_ARGS, MOMENT_ARGS,
                                                     GLOBAL const real4* RESTRICT dipoles, GLOBAL real4* RESTRICT fields,
-                                                    GLOBAL int2* RESTRICT couplings, STATUS_ARG) {
-    if (isPassSkipped(status, 0))
+                                                    GLOBAL int2* RESTRICT couplings, STATUS_ARG, int pass) {
+    if (isPassSkipped(status, pass))
         return;
     const Team team = JOIN_TEAM(FIELD_TEAM);
     const Position position = positions[team.atom];
     const Polarity polarity = loadPolarity(polarities, team.atom);
-    const int2 lengths = polarity.polarizability > 0 ? listLengths[team.atom] : make_int2(0, 0);
+    const int2 lengths = needsField(polarity, pass) ? listLengths[team.atom] : make_int2(0, 0);
     Vectors field = zeroVectors();
     real3 unscaledField = zero3();
 
@@ -45,7 +55,7 @@ KERNEL void BOUNDED(FIELD_BLOCKS) computeFirstField(RANGE_ARGS, PAIR_ARGS, MOMEN
 
     BEGIN_NEAR_PAIRS
     const Polarity other = loadPolarity(polarities, j);
-    const NearRadial parts = nearRadial(r2, beta, polarity, other);
+    const NearRadial parts = nearRadial(r2, beta, THOLE_RATE(polarity, other));
     const Multipole source = LOAD_MULTIPOLE(j);
     const real4 scale = scales[entryClass(entry)];
     FOR_EACH_SET (set) {
@@ -55,10 +65,13 @@ KERNEL void BOUNDED(FIELD_BLOCKS) computeFirstField(RANGE_ARGS, PAIR_ARGS, MOMEN
 #if MUTUAL
     const Vectors guess = loadVectors(dipoles, j, numAtoms);
     FOR_EACH_SET (set)
-        field.of[set] = addDipoleField(field.of[set], guess.of[set], r, scaledRadial(1, parts.damped, parts.mesh));
+        field.of[set] =
+            addDipoleField(field.of[set], guess.of[set], r, scaledRadial(scale.w, parts.damped, parts.mesh));
+    if (GIVEN_DIPOLES || pass == Unset)
+        continue;
     if (team.active)
-        couplings[slot] = roundCoupling(r, parts.damped.g[1], parts.damped.g[2]);
-    if (isUnstablePair(r2, parts.damped, polarity, other))
+        couplings[slot] = roundCoupling(r, scale.w * parts.damped.g[1], scale.w * parts.damped.g[2]);
+    if (isUnstablePair(r2, parts.damped, scale.w, polarity, other))
         reportFailure(status, 0, Catastrophe, particleOf(position));
 #endif
     END_PAIRS
@@ -90,7 +103,7 @@ KERNEL void BOUNDED(MUTUAL_BLOCKS) computeMutualField(RANGE_ARGS, PAIR_ARGS, GLO
     const Team team = JOIN_TEAM(FIELD_TEAM);
     const Position position = positions[team.atom];
     const Polarity polarity = loadPolarity(polarities, team.atom);
-    const int2 lengths = polarity.polarizability > 0 ? listLengths[team.atom] : make_int2(0, 0);
+    const int2 lengths = needsField(polarity, pass) ? listLengths[team.atom] : make_int2(0, 0);
     MutualSum sum;
     sum.field = zeroVectors();
     FOR_EACH_SET (set)
@@ -101,10 +114,16 @@ KERNEL void BOUNDED(MUTUAL_BLOCKS) computeMutualField(RANGE_ARGS, PAIR_ARGS, GLO
     END_PAIRS
 
     BEGIN_NEAR_PAIRS
-    const real inverseR = inverseDistance(r2);
-    const Radial lost = dampingRadial(r2, inverseR, polarity, loadPolarity(polarities, j));
-    addMutualPair(&sum, loadSources(sources, j, numAtoms), r,
-                  radialDifference(screenedRadial(r2, inverseR, beta), lost));
+    const real rate = THOLE_RATE(polarity, loadPolarity(polarities, j));
+#if SCALES_MUTUAL || (EXTRAPOLATED && DERIVATIVES)
+    const NearRadial parts = nearRadial(r2, beta, rate);
+    const Radial radial = scaledRadial(scales[entryClass(entry)].w, parts.damped, parts.mesh);
+#else
+    // The same more cheaply. It is wrong for coincident sites, but nothing then uses the field of one at the other.
+    const real inverseR = RSQRT(fmax(r2, MIN_SEPARATION * MIN_SEPARATION));
+    const Radial radial = radialDifference(screenedRadial(r2, inverseR, beta), dampingRadial(r2, inverseR, rate));
+#endif
+    addMutualPair(&sum, loadSources(sources, j, numAtoms), r, radial);
     END_PAIRS
 
     storeTeamField(team, fields, numAtoms, sum.field);

@@ -1,7 +1,7 @@
 // The real-space force on each site, and the potential that its permanent moments M feel, at fixed induced dipoles.
 // The energy of a pair is
 //     U(M_i, M_j) + 1/2 [U(M_i, d_j) + U(d_i, M_j)]_polar + 1/2 [U(M_i, p_j) + U(p_i, M_j)]_direct
-//                 + 1/2 [U(d_i, p_j) + U(p_i, d_j)],
+//                 + 1/2 [U(d_i, p_j) + U(p_i, d_j)]_mutual,
 // for dipole sets d and p, with the scale factors named. Only Mutual polarization has the last term.
 #include "failures.cc"
 #include "pairLoop.cc"
@@ -48,7 +48,7 @@ FUNCTION SiteSum addNearPair(SiteSum sum, Multipole target, Vectors targetInduce
         sum.force = addForceOnDipole(sum.force, weighted, multipoleSource(other, r, radial), r);
         if (MUTUAL)
             sum.force = addDipoleDipoleForce(sum.force, weighted, otherInduced.of[OTHER_SET(set)], r,
-                                             scaledRadial(1, parts.damped, parts.mesh));
+                                             scaledRadial(scale.w, parts.damped, parts.mesh));
     }
 #endif
     sum.potential = addPotential(sum.potential, source, r);
@@ -56,9 +56,10 @@ FUNCTION SiteSum addNearPair(SiteSum sum, Multipole target, Vectors targetInduce
     return sum;
 }
 
-KERNEL void BOUNDED(FORCE_BLOCKS) computePairForces(RANGE_ARGS, PAIR_ARGS, MOMENT_ARGS,
-                                                    GLOBAL const real4* RESTRICT dipoles, GLOBAL real4* RESTRICT sums,
-                                                    STATUS_ARG) {
+KERNEL void BOUNDED(FORCE_BLOCKS - WANT_VIRIAL) computePairForces(RANGE_ARGS, PAIR_ARGS, MOMENT_ARGS,
+                                                                  GLOBAL const real4* RESTRICT dipoles,
+                                                                  GLOBAL real4* RESTRICT sums,
+                                                                  GLOBAL real* RESTRICT virials, STATUS_ARG) {
     if (isPassSkipped(status, Unset))
         return;
     const Team team = JOIN_TEAM(FORCE_TEAM);
@@ -68,19 +69,31 @@ KERNEL void BOUNDED(FORCE_BLOCKS) computePairForces(RANGE_ARGS, PAIR_ARGS, MOMEN
     const Multipole permanent = LOAD_MULTIPOLE(team.atom);
     const Vectors induced = loadInduced(dipoles, team.atom, numAtoms);
     SiteSum sum = {zeroPotential(), zero3()};
+    // The sum of force r^T. A pair's force is taken from the running sum, so that asking for it changes no bit of that.
+    Matrix work = zeroMatrix();
 
     BEGIN_NEAR_PAIRS
-    sum = addNearPair(sum, permanent, induced, LOAD_MULTIPOLE(j), loadInduced(dipoles, j, numAtoms), r,
-                      nearRadial(r2, beta, polarity, loadPolarity(polarities, j)), scales[entryClass(entry)]);
+    const real3 before = sum.force;
+    sum =
+        addNearPair(sum, permanent, induced, LOAD_MULTIPOLE(j), loadInduced(dipoles, j, numAtoms), r,
+                    nearRadial(r2, beta, THOLE_RATE(polarity, loadPolarity(polarities, j))), scales[entryClass(entry)]);
+    work = addProduct(work, sum.force - before, r);
     END_PAIRS
 
     const MergedSite merged = merge(permanent, induced);
     BEGIN_FAR_PAIRS
+    const real3 before = sum.force;
     sum = addFarPair(sum, merged, merge(LOAD_MULTIPOLE(j), loadInduced(dipoles, j, numAtoms)), r,
                      screenedRadial(r2, RSQRT(r2), beta));
+    work = addProduct(work, sum.force - before, r);
     END_PAIRS
 
     sum = teamSiteSum(team, sum);
     if (team.leads)
         storeSiteSum(sums, team.atom, numAtoms, sum);
+#if WANT_VIRIAL
+    work = teamSumMatrix(team.size, work);
+    if (team.leads)
+        storeMatrix(virials + team.atom, numAtoms, addMatrix(zeroMatrix(), REAL(-0.5), work));
+#endif
 }

@@ -35,7 +35,7 @@ FUNCTION bool interact(Polarity a, Polarity b, real4 scale) {
     const bool polarizeA = a.polarizability > 0, polarizeB = b.polarizability > 0;
     return (a.hasMoments && b.hasMoments && scale.x != 0) ||
            (((polarizeA && b.hasMoments) || (polarizeB && a.hasMoments)) && (scale.y != 0 || scale.z != 0)) ||
-           (polarizeA && polarizeB && (MUTUAL || EXTRAPOLATED));
+           (polarizeA && polarizeB && scale.w != 0 && (MUTUAL || EXTRAPOLATED) && !GIVEN_DIPOLES);
 }
 
 FUNCTION void inspectClosePair(Visitor* v, int j, int particle, real r2, real4 scale) {

@@ -12,10 +12,12 @@
     int farCapacity, int nearCapacity, GLOBAL int *RESTRICT farLists, GLOBAL int *RESTRICT nearLists,                  \
         GLOBAL int2 *RESTRICT listLengths
 
-// All that a loop over pairs needs. scales has (permanent, direct, polar) for each class of pair; class 0 is unscaled.
+// All that a loop over pairs needs. scales has (permanent, direct, polar, mutual) for each class of pair; class 0 is
+// unscaled.
 #define PAIR_ARGS                                                                                                      \
     ORDER_ARGS, LIST_ARGS, PARTNER_ARGS, GLOBAL const real4 *RESTRICT scales, GLOBAL const real4 *RESTRICT polarities, \
-        GLOBAL const real2 *RESTRICT reaches, real beta
+        GLOBAL const real2 *RESTRICT reaches, int numTholeTypes, GLOBAL const real *RESTRICT pairTholes, real beta
+#define THOLE_RATE(a, b) tholeRate(a, b, numTholeTypes, pairTholes)
 
 // A pair this close (nm) may give forces that overflow.
 #define EXTREME_DISTANCE REAL(0.05)

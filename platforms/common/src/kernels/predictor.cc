@@ -1,4 +1,5 @@
-// The history of induced dipoles and positions, in System order. PredictorSchedule decides how it is used.
+// The history of induced dipoles and positions, in System order. A dipole is kept over its polarizability, so that the
+// guess follows when a parameter changes that. PredictorSchedule decides how it is used.
 #include "box.cc"
 #include "multipoles.cc"
 
@@ -11,7 +12,7 @@ typedef struct {
     GLOBAL const Plan *RESTRICT plan, GLOBAL real4 *RESTRICT pastDipoles, GLOBAL Position *RESTRICT pastPositions
 #define HISTORY plan, pastDipoles, pastPositions
 
-FUNCTION Vectors predictDipoles(int particle, int numAtoms, HISTORY_ARGS) {
+FUNCTION Vectors predictDipoles(int particle, real polarizability, int numAtoms, HISTORY_ARGS) {
     Vectors guess = zeroVectors();
 #pragma unroll
     for (int slot = 0; slot < NUM_SLOTS; slot++) {
@@ -20,7 +21,7 @@ FUNCTION Vectors predictDipoles(int particle, int numAtoms, HISTORY_ARGS) {
                                  ? loadVectors(pastDipoles + (size_t)slot * NUM_SETS * numAtoms, particle, numAtoms)
                                  : zeroVectors();
         FOR_EACH_SET (set)
-            guess.of[set] += past.of[set] * weight;
+            guess.of[set] += past.of[set] * (weight * polarizability);
     }
     return guess;
 }
@@ -32,10 +33,12 @@ FUNCTION bool hasMoved(Position position, int numAtoms, HISTORY_ARGS, BOX_ARG) {
     return squaredLength(separation(past, position, box)) > MOVED_DISTANCE * MOVED_DISTANCE;
 }
 
-FUNCTION void remember(Position position, Vectors dipoles, int numAtoms, HISTORY_ARGS) {
+FUNCTION void remember(Position position, Vectors dipoles, real polarizability, int numAtoms, HISTORY_ARGS) {
     const int slot = plan->storeSlot;
     if (slot < 0)
         return;
+    FOR_EACH_SET (set)
+        dipoles.of[set] = dipoles.of[set] * (polarizability > REAL(1e-30) ? 1 / polarizability : 0);
     storeVectors(pastDipoles + (size_t)slot * NUM_SETS * numAtoms, particleOf(position), numAtoms, dipoles);
     pastPositions[(size_t)slot * numAtoms + particleOf(position)] = position;
 }

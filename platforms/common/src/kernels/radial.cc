@@ -79,15 +79,16 @@ FUNCTION Radial meshRadial(real r2, real inverseR, real beta) {
     return d;
 }
 
-// x = min(a_i, a_j) (r/(f_i f_j))^3 is this times r^3. Negative for a pair that is not damped.
-FUNCTION real tholeRate(Polarity a, Polarity b) {
+// Thole's exponent x = a (r/(f_i f_j))^3 is this times r^3. Negative for a pair that is not damped. a is that of the
+// pair's types if the table has one, and otherwise the smaller of the two sites'.
+FUNCTION real tholeRate(Polarity a, Polarity b, int numTholeTypes, GLOBAL const real* RESTRICT pairTholes) {
     const real inverseCube = a.inverseCube * b.inverseCube;
-    return inverseCube > 0 ? fmin(a.thole, b.thole) * inverseCube : -1;
+    const real ofPair = THOLE_PAIRS ? pairTholes[a.tholeType * numTholeTypes + b.tholeType] : -1;
+    return inverseCube > 0 ? (ofPair < 0 ? fmin(a.thole, b.thole) : ofPair) * inverseCube : -1;
 }
 
 // (1 - lambda_n) C_n, what Thole damping takes away from orders 1 to 4. No damped term has the others.
-FUNCTION Radial dampingRadial(real r2, real inverseR, Polarity a, Polarity b) {
-    const real rate = tholeRate(a, b);
+FUNCTION Radial dampingRadial(real r2, real inverseR, real rate) {
     const real x = rate < 0 ? 80 : fmin(REAL(80), rate * r2 * r2 * inverseR);
     const real decay = EXP(-x);
     Radial lost = coulombRadial(inverseR);
@@ -104,21 +105,17 @@ FUNCTION Radial radialDifference(Radial a, Radial b) {
     return a;
 }
 
-// Only sites that do not interact come closer than MIN_SEPARATION. The floor keeps their terms finite.
-FUNCTION real inverseDistance(real r2) {
-    return RSQRT(fmax(r2, MIN_SEPARATION * MIN_SEPARATION));
-}
-
 // The pieces of G_n = s lambda_n C_n - (C_n - B_n), for a pair that may be scaled or damped.
 typedef struct {
     Radial bare, damped, mesh;
 } NearRadial;
 
-FUNCTION NearRadial nearRadial(real r2, real beta, Polarity a, Polarity b) {
-    const real inverseR = inverseDistance(r2);
+FUNCTION NearRadial nearRadial(real r2, real beta, real rate) {
+    // Coincident sites keep only what they do to each other through the mesh.
+    const real inverseR = r2 < MIN_SEPARATION * MIN_SEPARATION ? 0 : RSQRT(r2);
     NearRadial parts;
     parts.bare = coulombRadial(inverseR);
-    parts.damped = radialDifference(parts.bare, dampingRadial(r2, inverseR, a, b));
+    parts.damped = radialDifference(parts.bare, dampingRadial(r2, inverseR, rate));
     parts.mesh = meshRadial(r2, inverseR, beta);
     return parts;
 }

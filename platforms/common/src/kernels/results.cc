@@ -30,18 +30,3 @@ KERNEL void addForces(int numAtoms, int paddedNumAtoms, GLOBAL const int* RESTRI
     ATOMIC_ADD(&forces[slot + paddedNumAtoms], (mm_ulong)realToFixedPoint(force.y));
     ATOMIC_ADD(&forces[slot + 2 * paddedNumAtoms], (mm_ulong)realToFixedPoint(force.z));
 }
-
-// Leaves one sum for each block; the host adds those.
-KERNEL void sumEnergies(int numAtoms, GLOBAL const real* RESTRICT energies, GLOBAL mixed* RESTRICT blockSums) {
-    LOCAL mixed threadSums[BLOCK_SIZE];
-    mixed sum = 0;
-    for (int i = GLOBAL_ID; i < numAtoms; i += GLOBAL_SIZE)
-        sum += energies[i];
-    threadSums[LOCAL_ID] = sum;
-    SYNC_THREADS;
-    if (LOCAL_ID == 0) {
-        for (int thread = 1; thread < BLOCK_SIZE; thread++)
-            sum += threadSums[thread];
-        blockSums[GROUP_ID] = sum;
-    }
-}

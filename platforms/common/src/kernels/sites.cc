@@ -1,7 +1,9 @@
 // The first and the last stage of an evaluation, with one thread for each site.
+#include "controls.cc"
 #include "failures.cc"
 #include "frames.cc"
 #include "predictor.cc"
+#include "totals.h"
 
 // All that changes from one evaluation to the next arrives here, so the launches that follow can be replayed.
 KERNEL void beginEvaluation(Plan newPlan, GLOBAL Plan* RESTRICT plan, STATUS_ARG) {
@@ -9,24 +11,32 @@ KERNEL void beginEvaluation(Plan newPlan, GLOBAL Plan* RESTRICT plan, STATUS_ARG
         return;
     *plan = newPlan;
     resetStatus(status);
-    status->solved = !POLARIZABLE;
+    status->solved = !POLARIZABLE || GIVEN_DIPOLES;
 }
 
-// Gathers each site's parameters into sorted order, with its moments in the lab frame, and guesses its dipoles.
+// Gathers each site's parameters into sorted order, scaled and with its moments in the lab frame, and guesses its
+// dipoles.
 KERNEL void prepareSites(ORDER_ARGS, GLOBAL const int* RESTRICT contextSlots, GLOBAL const int4* RESTRICT frames,
                          GLOBAL const real4* RESTRICT localMoments, GLOBAL const real* RESTRICT localMomentsYz,
                          GLOBAL const real4* RESTRICT particlePolarities, GLOBAL const real2* RESTRICT particleReaches,
-                         HISTORY_ARGS, GLOBAL real4* RESTRICT moments, GLOBAL real* RESTRICT momentsYz,
-                         GLOBAL real4* RESTRICT polarities, GLOBAL real2* RESTRICT reaches,
-                         GLOBAL real4* RESTRICT dipoles, STATUS_ARG) {
+                         GROUPS_ARG, CONTROLS_ARG, HISTORY_ARGS, GLOBAL real4* RESTRICT moments,
+                         GLOBAL real* RESTRICT momentsYz, GLOBAL real4* RESTRICT polarities,
+                         GLOBAL real2* RESTRICT reaches, GLOBAL real4* RESTRICT dipoles, RECORD_ARGS, STATUS_ARG) {
     const int i = GLOBAL_ID;
     if (i >= numAtoms)
         return;
     const Position position = positions[i];
     const int particle = particleOf(position);
     const int4 definition = frames[particle];
-    const Vectors guess = MUTUAL ? predictDipoles(particle, numAtoms, HISTORY) : zeroVectors();
-    if (MUTUAL && hasMoved(position, numAtoms, HISTORY, box))
+    const real momentFactor = controls[groups[particle].x];
+    real4 polarity = particlePolarities[particle];
+    polarity.z *= controls[groups[particle].y];
+    if (momentFactor == 0)
+        polarity.w = (int)polarity.w & ~HasMomentsBit;
+    const bool predicts = MUTUAL && !GIVEN_DIPOLES;
+    const Vectors guess = predicts ? predictDipoles(particle, polarity.z, numAtoms, HISTORY) : zeroVectors();
+    RECORD_POSITION(i);
+    if (predicts && hasMoved(position, numAtoms, HISTORY, box))
         status->moved = 1;
     if (contextSlots[particle] < 0)
         reportFailure(status, SetupPass, BadPosition, particle);
@@ -36,13 +46,13 @@ KERNEL void prepareSites(ORDER_ARGS, GLOBAL const int* RESTRICT contextSlots, GL
         const Frame frame = BUILD_FRAME(position, definition);
         if (frame.degenerate)
             reportFailure(status, SetupPass, DegenerateFrame, particle);
-        m.dipole = transformVector(frameToLab(frame), m.dipole);
-        m.quadrupole = transformTensor(frameToLab(frame), m.quadrupole);
+        m = inLabFrame(m, frame);
     }
-    storeMultipole(i, numAtoms, moments, momentsYz, m);
-    polarities[i] = particlePolarities[particle];
+    storeMultipole(i, numAtoms, moments, momentsYz, scaledMultipole(m, momentFactor));
+    polarities[i] = polarity;
     reaches[i] = particleReaches[particle];
-    storeVectors(dipoles, i, numAtoms, guess);
+    if (!GIVEN_DIPOLES)
+        storeVectors(dipoles, i, numAtoms, guess);
 }
 
 // tau_a = -epsilon_abc (d_b phi_c + 2 Q_bd phi_dc)
@@ -54,22 +64,26 @@ FUNCTION real3 torqueOn(Multipole m, Potential p) {
     return cross(p.gradient, m.dipole) + twist * REAL(2);
 }
 
-// Half the energy of the permanent moments in the potential of everything else. Under Mutual polarization, the term
+// Half the energy of the permanent moments in the potential of all other sites, and of the induced dipoles in the
+// external field. Under Mutual polarization, the term
 // -(mu_d.r_p + mu_p.r_d)/(4 alpha) in the residuals r makes the error of the sum second order in them.
-FUNCTION real siteEnergy(Multipole m, Potential p, Vectors induced, Vectors residual, real polarizability) {
-    real energy = m.charge * p.value + dot(m.dipole, p.gradient) + contract(m.quadrupole, p.hessian);
+FUNCTION real siteEnergy(Multipole m, Potential p, Vectors induced, Vectors residual, real polarizability,
+                         real3 field) {
+    real energy = energyIn(p, m) - dot(meanOfSets(induced), field);
     if (MUTUAL && polarizability > 0)
         FOR_EACH_SET (set)
             energy -= SET_WEIGHT * dot(induced.of[set], residual.of[OTHER_SET(set)]) / polarizability;
     return REAL(0.5) * COULOMB_CONSTANT * energy;
 }
 
-// Gives each site's energy in kJ/mol, and in kJ/mol/nm its shares of force for itself and its Z, X and Y atoms.
+// Gives each site's terms of the totals, and in kJ/mol/nm its shares of force for itself and its Z, X and Y atoms. The
+// host adds what the external field does to the permanent moments' energy and to the charges' virial.
 KERNEL void finishSites(ORDER_ARGS, GLOBAL const int4* RESTRICT frames, MOMENT_ARGS,
                         GLOBAL const real4* RESTRICT polarities, GLOBAL const real4* RESTRICT dipoles,
-                        GLOBAL const real4* RESTRICT residuals, GLOBAL const real4* RESTRICT realSums,
-                        GLOBAL const real4* RESTRICT reciprocalSums, GLOBAL const real4* RESTRICT orderForces,
-                        HISTORY_ARGS, GLOBAL real* RESTRICT energies, GLOBAL real4* RESTRICT shares, STATUS_ARG) {
+                        GLOBAL const real4* RESTRICT residuals, SITE_SUM_ARGS, GLOBAL const real* RESTRICT realVirials,
+                        GLOBAL const real* RESTRICT reciprocalVirials, GLOBAL const real4* RESTRICT orderForces,
+                        CONTROLS_ARG, HISTORY_ARGS, GLOBAL real* RESTRICT terms, GLOBAL real4* RESTRICT shares,
+                        STATUS_ARG) {
     const int i = GLOBAL_ID;
     if (i >= numAtoms || isPassSkipped(status, Unset))
         return;
@@ -77,23 +91,21 @@ KERNEL void finishSites(ORDER_ARGS, GLOBAL const int4* RESTRICT frames, MOMENT_A
     const int particle = particleOf(position);
     const Multipole m = LOAD_MULTIPOLE(i);
     const Vectors induced = loadVectors(dipoles, i, numAtoms);
-    SiteSum sum = loadSiteSum(realSums, i, numAtoms);
-#if PERIODIC
-    const SiteSum mesh = loadSiteSum(reciprocalSums, i, numAtoms);
-    sum.potential.value += mesh.potential.value;
-    sum.potential.gradient += mesh.potential.gradient;
-    sum.potential.hessian = addScaled(sum.potential.hessian, 1, mesh.potential.hessian);
-    sum.force += mesh.force;
-#endif
+    const real3 field = externalField(controls);
+    SiteSum sum = TOTAL_SITE_SUM(i);
 #if WANT_ENERGY
     const Vectors residual = MUTUAL ? loadVectors(residuals, i, numAtoms) : zeroVectors();
-    const real energy = siteEnergy(m, sum.potential, induced, residual, loadPolarity(polarities, i).polarizability);
-    energies[i] = energy;
+    const real energy =
+        siteEnergy(m, sum.potential, induced, residual, loadPolarity(polarities, i).polarizability, field);
+    terms[EnergyTotal * numAtoms + i] = energy;
     if (!isfinite(energy))
         ATOMIC_MAX(&status->notFinite, particle + 1);
 #endif
 #if WANT_FORCES
+    sum.potential.gradient -= field;
+    sum.force += field * m.charge;
     real3 force = (EXTRAPOLATED ? sum.force + xyz(orderForces[i]) : sum.force) * COULOMB_CONSTANT;
+    Matrix virial = zeroMatrix();
     const int4 definition = frames[particle];
     if (definition.w != NoAxisType) {
         const Frame frame = BUILD_FRAME(position, definition);
@@ -103,10 +115,17 @@ KERNEL void finishSites(ORDER_ARGS, GLOBAL const int4* RESTRICT frames, MOMENT_A
             const real3 share = forceOnFrameAtom(frame, torque, a);
             shares[4 * particle + 1 + a] = withW(share, 0);
             force -= share;
+            virial = addProduct(virial, share, frame.offset[a]);
         }
     }
     shares[4 * particle] = withW(force, 0);
     if (MUTUAL)
-        remember(position, induced, numAtoms, HISTORY);
+        remember(position, induced, loadPolarity(polarities, i).polarizability, numAtoms, HISTORY);
+#endif
+#if WANT_VIRIAL
+    virial = addMatrix(virial, COULOMB_CONSTANT, loadMatrix(realVirials + i, numAtoms));
+    if (PERIODIC)
+        virial = addMatrix(virial, COULOMB_CONSTANT, loadMatrix(reciprocalVirials + i, numAtoms));
+    storeMatrix(terms + VirialTotal * numAtoms + i, numAtoms, virial);
 #endif
 }

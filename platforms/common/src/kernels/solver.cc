@@ -7,6 +7,7 @@
 //
 // Each block works on one set. It leaves its share of every dot product for the next kernel, whose blocks all add
 // those shares in the same order.
+#include "controls.cc"
 #include "failures.cc"
 #include "rounded.cc"
 #include "teams.cc"
@@ -94,13 +95,14 @@ FUNCTION void inspectDipole(real3 dipole, bool isFinal, STATUS_ARG, int pass) {
 }
 
 // Pass 0: the residual of the guess.
-KERNEL void measureGuess(SOLVER_ARGS, FIELD_ARGS, GLOBAL const real4* RESTRICT polarities) {
+KERNEL void measureGuess(SOLVER_ARGS, FIELD_ARGS, GLOBAL const real4* RESTRICT polarities, CONTROLS_ARG) {
     LOCAL real warpProducts[NumFirstProducts * NUM_WARPS];
     real products[NumProducts] = {0};
     FOR_EACH_ATOM_OF_BLOCK (i) {
         const int index = SET_OF_BLOCK * numAtoms + i;
         const real3 guess = xyz(dipoles[index]);
-        const real3 residual = TOTAL_FIELD(index) * loadPolarity(polarities, i).polarizability - guess;
+        const real3 residual =
+            (TOTAL_FIELD(index) + externalField(controls)) * loadPolarity(polarities, i).polarizability - guess;
         residuals[index] = withW(residual, 0);
         roundedResiduals[ROUNDED_INDEX(i, SET_OF_BLOCK)] = roundFour(withW(residual, 0));
         products[ResidualResidual] += dot(residual, residual);

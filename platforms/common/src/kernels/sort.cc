@@ -1,6 +1,6 @@
 // Puts the atoms in the plugin's own order: by row of cells (z, then y), then by x, then by index in the System. The
 // order depends on the positions and the box alone. Without a box, it is the System's.
-#include "box.cc"
+#include "contextPositions.cc"
 
 // Keys order a row more finely than its cells do.
 #define KEYS_PER_CELL 256
@@ -13,26 +13,9 @@ FUNCTION int rowOf(Position p, BOX_ARG) {
     return binOf(p.z, box->cellsZ) * box->cellsY + binOf(p.y, box->cellsY);
 }
 
-FUNCTION mixed4 contextPosition(int slot, GLOBAL const real4* RESTRICT posq, GLOBAL const real4* RESTRICT correction,
-                                int unwraps, GLOBAL const mixed4* RESTRICT unwrapping) {
-    const real4 p = posq[slot];
-    mixed4 result = make_mixed4(p.x, p.y, p.z, 0);
-#ifdef USE_MIXED_PRECISION
-    const real4 c = correction[slot];
-    result = make_mixed4(result.x + c.x, result.y + c.y, result.z + c.z, 0);
-#endif
-    if (unwraps) {
-        const mixed4 u = unwrapping[slot];
-        result = make_mixed4(result.x + u.x, result.y + u.y, result.z + u.z, 0);
-    }
-    return result;
-}
-
 // Reads OpenMM's positions into System order. contextSlots gets where OpenMM holds each particle, or -1 if its
 // position is unusable. Without a box, positions are measured from one of the atoms, the origin.
-KERNEL void loadPositions(int numAtoms, BOX_ARG, GLOBAL const real4* RESTRICT posq,
-                          GLOBAL const real4* RESTRICT correction, int unwraps,
-                          GLOBAL const mixed4* RESTRICT unwrapping, GLOBAL const int* RESTRICT particleInSlot,
+KERNEL void loadPositions(int numAtoms, BOX_ARG, CONTEXT_ARGS, GLOBAL mixed4* RESTRICT loaded,
                           GLOBAL Position* RESTRICT positions, GLOBAL int* RESTRICT contextSlots,
                           GLOBAL mixed4* RESTRICT origin, GLOBAL int* RESTRICT rowSizes,
                           GLOBAL int* RESTRICT arrivals) {
@@ -40,11 +23,12 @@ KERNEL void loadPositions(int numAtoms, BOX_ARG, GLOBAL const real4* RESTRICT po
     if (slot >= numAtoms)
         return;
     const int particle = particleInSlot[slot];
-    mixed4 p = contextPosition(slot, posq, correction, unwraps, unwrapping);
+    mixed4 p = CONTEXT_POSITION(slot);
+    loaded[particle] = p;
     const bool usable = fabs(p.x) <= MAX_COORDINATE && fabs(p.y) <= MAX_COORDINATE && fabs(p.z) <= MAX_COORDINATE;
     contextSlots[particle] = usable ? slot : -1;
 #if !PERIODIC
-    const mixed4 first = contextPosition(0, posq, correction, unwraps, unwrapping);
+    const mixed4 first = CONTEXT_POSITION(0);
     if (slot == 0)
         *origin = first;
     p = make_mixed4(p.x - first.x, p.y - first.y, p.z - first.z, 0);

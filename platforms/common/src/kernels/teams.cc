@@ -43,6 +43,11 @@ FUNCTION Tensor teamSumTensor(int size, Tensor t) {
     return sum;
 }
 
+FUNCTION Matrix teamSumMatrix(int size, Matrix m) {
+    const Matrix sum = {teamSum3(size, m.x), teamSum3(size, m.y), teamSum3(size, m.z)};
+    return sum;
+}
+
 // The largest value among the teams of a warp, each of which has one.
 FUNCTION real warpMax(real value, int teamSize) {
 #pragma unroll

@@ -75,6 +75,38 @@ FUNCTION Tensor transformTensor(Matrix m, Tensor t) {
     return result;
 }
 
+FUNCTION Matrix zeroMatrix() {
+    const Matrix m = {zero3(), zero3(), zero3()};
+    return m;
+}
+
+// sum + a b^T
+FUNCTION Matrix addProduct(Matrix sum, real3 a, real3 b) {
+    const Matrix result = {sum.x + b * a.x, sum.y + b * a.y, sum.z + b * a.z};
+    return result;
+}
+
+// sum + factor m
+FUNCTION Matrix addMatrix(Matrix sum, real factor, Matrix m) {
+    const Matrix result = {sum.x + m.x * factor, sum.y + m.y * factor, sum.z + m.z * factor};
+    return result;
+}
+
+// In memory, a matrix takes a column of nine rows of `stride` numbers.
+FUNCTION Matrix loadMatrix(GLOBAL const real* RESTRICT a, int stride) {
+    const Matrix m = {make_real3(a[0], a[stride], a[2 * stride]),
+                      make_real3(a[3 * stride], a[4 * stride], a[5 * stride]),
+                      make_real3(a[6 * stride], a[7 * stride], a[8 * stride])};
+    return m;
+}
+
+FUNCTION void storeMatrix(GLOBAL real* RESTRICT array, int stride, Matrix m) {
+    const real values[9] = {m.x.x, m.x.y, m.x.z, m.y.x, m.y.y, m.y.z, m.z.x, m.z.y, m.z.z};
+#pragma unroll
+    for (int k = 0; k < 9; k++)
+        array[k * stride] = values[k];
+}
+
 // In memory, a tensor takes two real4.
 FUNCTION Tensor loadTensor(GLOBAL const real4* RESTRICT array, size_t index) {
     const real4 a = array[2 * index], b = array[2 * index + 1];

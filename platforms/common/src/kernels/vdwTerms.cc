@@ -3,6 +3,7 @@
 
 typedef struct {
     real energy, slope;
+    real bySoftening; // dU/d(eta)
 } VdwTerm;
 
 #if LENNARD_JONES
@@ -11,7 +12,7 @@ FUNCTION VdwTerm vdwTerm(real r, real inverseSigma, real epsilon, real softening
     const real inverseRho = RECIP((r * inverseSigma)), square = inverseRho * inverseRho,
                sixth = square * square * square;
     const VdwTerm term = {4 * epsilon * sixth * (sixth - 1),
-                          epsilon * sixth * (24 - 48 * sixth) * inverseRho * inverseSigma};
+                          epsilon * sixth * (24 - 48 * sixth) * inverseRho * inverseSigma, 0};
     return term;
 }
 #else
@@ -26,7 +27,8 @@ FUNCTION VdwTerm vdwTerm(real r, real inverseSigma, real epsilon, real softening
     const real strength = epsilon * REAL(1.60578147647843) * outer, repulsion = REAL(1.12) * inner;
     const VdwTerm term = {strength * (repulsion - 2),
                           -7 * inverseSigma * strength *
-                              ((repulsion - 2) * buffered6 * outer + repulsion * rho6 * inner)};
+                              ((repulsion - 2) * buffered6 * outer + repulsion * rho6 * inner),
+                          -strength * ((repulsion - 2) * outer + repulsion * inner)};
     return term;
 }
 #endif
@@ -37,6 +39,7 @@ FUNCTION VdwTerm tapered(VdwTerm term, real r, real cutoff) {
     // Counted back from the cutoff, so that S is exactly 0 there.
     const real t = SATURATE(1 + (r - cutoff) * inverseWidth), both = t - t * t;
     const real taper = 1 + t * t * t * (-10 + t * (15 - 6 * t));
-    const VdwTerm result = {term.energy * taper, term.slope * taper - term.energy * both * both * (30 * inverseWidth)};
+    const VdwTerm result = {term.energy * taper, term.slope * taper - term.energy * both * both * (30 * inverseWidth),
+                            term.bySoftening * taper};
     return result;
 }

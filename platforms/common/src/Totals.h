@@ -1,0 +1,64 @@
+#ifndef OPENMMPOLAR_TOTALS_H_
+#define OPENMMPOLAR_TOTALS_H_
+
+#include "SpatialOrder.h"
+#include "kernels/totals.h"
+#include <optional>
+
+namespace OpenMMPolar {
+
+using Matrix3 = std::array<OpenMM::Vec3, 3>;
+
+/** Totals on the host. Only those that were asked for mean anything. */
+struct Sums {
+    std::array<double, NumTotals> values{};
+    OpenMM::Vec3 vector(int first) const { return {values.at(first), values.at(first + 1), values.at(first + 2)}; }
+    Matrix3 virial() const { return {vector(VirialTotal), vector(VirialTotal + 3), vector(VirialTotal + 6)}; }
+};
+
+/** Where a kernel adds to one of OpenMM's energy derivatives. */
+struct DerivativeStore {
+    DerivativeStore(Device& device, const std::string& parameter);
+    /** The store, the length of its rows, and the parameter's column. */
+    KernelArgs args;
+    /** As many as the store has rows for, or fewer. */
+    size_t threads;
+};
+
+/** Sums over the sites of a force's last evaluation, and whether that evaluation still holds. */
+class Totals {
+public:
+    Totals(Device& device, SpatialOrder& order);
+
+    /** The threads of a kernel that ends in STORE_BLOCK_SUMS and has this many things to sum. */
+    size_t threadsFor(size_t items) const;
+    /** Sums the sites' energies, and their virials too if they have been computed. */
+    void enqueueSiteTerms(bool withVirial);
+    void enqueueLambdaDerivative(const std::string& parameter, DeviceArray& status);
+    Sums read();
+
+    /** RECORD_ARGS */
+    KernelArgs recordArgs() { return program.pack(order.loaded, evaluatedAt); }
+    /** An evaluation has begun, or something that it depends on has changed. */
+    void forget() { isKnown = false; }
+    /** The evaluation has succeeded. */
+    void remember();
+    /** If the positions and the box are still those of that evaluation, gives the sums that a function enqueues. */
+    std::optional<Sums> readIfCurrent(const std::function<void()>& enqueue);
+
+private:
+    Device& device;
+    SpatialOrder& order;
+    Program program;
+    bool isKnown = false;
+    long long knownSort = 0;
+    BoxVectors knownBox{};
+    DeviceArray evaluatedAt;
+
+public:
+    DeviceArray terms, blockSums;
+};
+
+} // namespace OpenMMPolar
+
+#endif

@@ -1,0 +1,32 @@
+// The totals that are the same for both forces.
+#include "blockSums.cc"
+#include "contextPositions.cc"
+#include "failures.cc"
+
+// Sums the first `count` of the sites' terms.
+KERNEL void sumSiteTerms(int numAtoms, int count, GLOBAL const real* RESTRICT terms, TOTALS_ARG) {
+    mixed sums[LambdaTotal] = {0};
+    for (int i = GLOBAL_ID; i < numAtoms; i += GLOBAL_SIZE)
+#pragma unroll
+        for (int k = 0; k < LambdaTotal; k++)
+            sums[k] += k < count ? terms[k * numAtoms + i] : 0;
+    STORE_BLOCK_SUMS(sums, EnergyTotal, LambdaTotal);
+}
+
+KERNEL void countMoved(int numAtoms, CONTEXT_ARGS, GLOBAL const mixed4* RESTRICT evaluatedAt, TOTALS_ARG) {
+    mixed moved = 0;
+    for (int slot = GLOBAL_ID; slot < numAtoms; slot += GLOBAL_SIZE)
+        moved += isSamePosition(CONTEXT_POSITION(slot), evaluatedAt[particleInSlot[slot]]) ? 0 : 1;
+    STORE_BLOCK_SUMS(&moved, MovedTotal, 1);
+}
+
+// Adds to OpenMM's store of derivatives, which has a row for each thread.
+KERNEL void addLambdaDerivative(int numAtoms, GLOBAL const real* RESTRICT terms, GLOBAL mixed* RESTRICT derivatives,
+                                int rowLength, int column, STATUS_ARG) {
+    if (isPassSkipped(status, Unset))
+        return;
+    mixed sum = 0;
+    for (int i = GLOBAL_ID; i < numAtoms; i += GLOBAL_SIZE)
+        sum += terms[LambdaTotal * numAtoms + i];
+    derivatives[GLOBAL_ID * rowLength + column] += sum;
+}
