@@ -20,6 +20,7 @@ struct Variant {
     PolarizableMultipoleForce::PolarizationType polarization;
     bool setsDiffer;
     Wanted wanted;
+    bool allFeatures = false;
 };
 
 Defines definesOf(const Variant& variant) {
@@ -30,9 +31,18 @@ Defines definesOf(const Variant& variant) {
     multipoles.scaledPairs = {{0, 1, 0.0, variant.setsDiffer ? 1.0 : 0.0, 0.0}};
     multipoles.polarization = variant.polarization;
 
+    VdwModel vdw;
+    if (variant.allFeatures) {
+        multipoles.scaledPairs[0].mutual = 0.5;
+        multipoles.pairTholes = {0.3};
+        multipoles.derivativeNames = {"lambda"};
+        multipoles.hasField = vdw.wantsLambdaDerivative = true;
+        vdw.alchemicalMethod = BufferedVdwForce::Decouple;
+    }
+
     Defines defines = constantDefines();
     defines.merge(MultipoleVariant(multipoles).defines());
-    defines.merge(vdwDefines(VdwModel()));
+    defines.merge(vdwDefines(vdw));
     defines.merge(boxDefines(variant.shape));
     ThreadLayout(32, variant.numAtoms).define(defines);
     variant.wanted.define(defines);
@@ -50,6 +60,7 @@ int main(int argc, char** argv) {
     const std::vector<Variant> variants = {
         {"protein", 25000, BoxShape::Rectangular, Force::Mutual, true, {false, true}},
         {"water", 2500, BoxShape::Triclinic, Force::Mutual, false, {true, true}},
+        {"features", 25000, BoxShape::Rectangular, Force::Mutual, true, {true, true, true}, true},
         {"vacuum", 2500, BoxShape::None, Force::Extrapolated, true, {true, true}}};
     for (const Variant& variant : variants) {
         for (const auto& [file, text] : commonKernelFiles()) {

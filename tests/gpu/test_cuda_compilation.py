@@ -25,7 +25,7 @@ def compile_variant(sources, major, variant, precision):
     return kernels
 
 
-@pytest.mark.parametrize("variant", ["protein", "water", "vacuum"])
+@pytest.mark.parametrize("variant", ["protein", "water", "vacuum", "features"])
 @pytest.mark.parametrize("major", [12, 13])
 def test_no_kernel_spills_in_mixed_precision(sources, major, variant):
     kernels = compile_variant(sources, major, variant, "mixed")

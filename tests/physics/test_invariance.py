@@ -70,7 +70,10 @@ def test_odd_grid_has_mirror_symmetry(target):
 
 def test_lone_ion_has_the_wigner_energy(target):
     """A charge in a cubic box with its neutralizing background has the energy -2.837297 k q^2 / 2L."""
-    case = synthetic.from_sites([site(1.0, 0.001)], [[0.3, 0.1, 0.7]], 2.0 * np.eye(3)).using("PME", "Mutual")
+    sites, positions = [site(1.0, 0.001)], [[0.3, 0.1, 0.7]]
+    if target.is_emulated:  # On PoCL 3.1, OpenMM's kernel for the kinetic energy crashes with a single particle.
+        sites, positions = [*sites, site()], [*positions, [1.0, 1.0, 1.0]]
+    case = synthetic.from_sites(sites, positions, 2.0 * np.eye(3)).using("PME", "Mutual")
     case.multipoles.setPMEParameters(2.5, 48, 48, 48)
     assert_close(case.start(target).energy(), -2.8372974795 * 138.93545764438198 / 4.0, target.tolerance)
 

@@ -145,19 +145,10 @@ def test_bad_input_is_refused(arguments, message, capsys):
 @pytest.mark.devices_only
 def test_profiles_kernels(cluster, tmp_path, mixed_target):
     output = tmp_path / "new.json"
-    assert (
-        main(
-            [
-                "benchmark",
-                str(cluster),
-                "--plugin-only",
-                f"--platform={mixed_target.platform}",
-                f"--json={output}",
-                *SHORT,
-            ]
-        )
-        == 0
-    )
+    options = ["--plugin-only", f"--platform={mixed_target.platform}", f"--json={output}", *SHORT]
+    if mixed_target.is_emulated:
+        options.append("--equilibrate=0")  # OpenMM's minimizer crashes there.
+    assert main(["benchmark", str(cluster), *options]) == 0
     (case,) = json.loads(output.read_text())["cases"]
     assert case["device"]["name"]
     assert case["plugin"]["device_memory_bytes"] > 0

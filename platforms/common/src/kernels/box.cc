@@ -107,6 +107,8 @@ FUNCTION real squaredLength(real3 r) {
     return fma(r.x, r.x, fma(r.y, r.y, r.z * r.z));
 }
 
+// A distance, in nm, that may be nothing but the rounding of two equal positions.
+#define SAME_POINT (sizeof(real) == 4 ? REAL(1e-6) : REAL(1e-13))
 // A distance, in nm, beyond every cutoff. Nothing interacts over it, even without a cutoff.
 #define FAR_AWAY REAL(1e18)
 

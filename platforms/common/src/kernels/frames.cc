@@ -63,11 +63,11 @@ FUNCTION Frame buildFrame(Position position, int4 definition, ORDER_ARGS) {
 
 #define BUILD_FRAME(position, definition) buildFrame(position, definition, numAtoms, box, positions, sortedIndex)
 
-FUNCTION Multipole inLabFrame(Multipole local, Frame frame) {
+FUNCTION Multipole inLabFrame(Multipole own, Frame frame) {
     if (frame.mirrored)
         frame.axes.y = -frame.axes.y;
     const Matrix toLab = transposed(frame.axes);
-    const Multipole m = {local.charge, transformVector(toLab, local.dipole), transformTensor(toLab, local.quadrupole)};
+    const Multipole m = {own.charge, transformVector(toLab, own.dipole), transformTensor(toLab, own.quadrupole)};
     return m;
 }
 

@@ -17,7 +17,7 @@ KERNEL void computePotential(RANGE_ARGS, int firstSource, int endSource, ORDER_A
         const real3 r = separation(position, positions[j], box);
         Multipole m = LOAD_MULTIPOLE(j);
         m.dipole += xyz(dipoles[j]);
-        sum += multipoleSource(m, r, coulombRadial(RSQRT(dot(r, r)))).a[0];
+        sum += multipoleSource(m, r, coulombRadial(RSQRT(dot(r, r) < SAME_POINT * SAME_POINT ? 0 : dot(r, r)))).a[0];
     }
     const real total = teamSum(team.size, (real)sum);
     if (team.leads)

@@ -103,7 +103,9 @@ FUNCTION void visit(Visitor* v, Team team, int j, Neighbor neighbor, real3 r) {
         const real factor = alchemical ? v->softcore->epsilonFactor : 1;
         softening = alchemical && !LENNARD_JONES ? v->softcore->softening : 0;
         const bool isSingular = coincident && softening == 0;
-        r2 = fmax(r2, REAL(1e-24));
+        if (r2 < SAME_POINT * SAME_POINT) // The force has no direction.
+            r = zero3();
+        r2 = fmax(r2, REAL(1e-28));
         if (epsilon == 0 || (isSingular && factor == 0) || isSelfOrPartner(v->exclusions, neighbor.particle)) {
             epsilon = 0;
             r2 = 1;
