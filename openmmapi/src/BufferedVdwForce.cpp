@@ -225,6 +225,10 @@ std::array<OpenMM::Vec3, 3> BufferedVdwForce::getVirial(OpenMM::Context& context
     return dynamic_cast<BufferedVdwForceImpl&>(getImplInContext(context)).getVirial(getContextImpl(context));
 }
 
+double BufferedVdwForce::getEnergyParameterDerivative(OpenMM::Context& context, const std::string& name) {
+    return dynamic_cast<BufferedVdwForceImpl&>(getImplInContext(context)).getDerivative(getContextImpl(context), name);
+}
+
 void BufferedVdwForce::updateParametersInContext(OpenMM::Context& context) {
     dynamic_cast<BufferedVdwForceImpl&>(getImplInContext(context)).updateParameters(getContextImpl(context));
 }

@@ -28,7 +28,7 @@ void BufferedVdwForceImpl::initialize(OpenMM::ContextImpl& context) {
 void BufferedVdwForceImpl::updateParameters(OpenMM::ContextImpl& context) {
     requireUpdatable(owner.getNumParticles());
     const VdwModel model = createVdwModel(context.getSystem(), owner, getCurrentBox(context));
-    if (model.wantsLambdaDerivative != wantsLambdaDerivative)
+    if (model.wantsLambdaDerivative == derivativeNames.empty())
         Validator(VdwForceName)
             .fail("the derivatives have changed. Call Context.reinitialize() instead of updateParametersInContext().");
     getKernel<KernelType>().setModel(model);
@@ -39,7 +39,7 @@ void BufferedVdwForceImpl::updateParameters(OpenMM::ContextImpl& context) {
 void BufferedVdwForceImpl::remember(const VdwModel& model) {
     extent = {static_cast<int>(model.sites.size()), model.periodic, model.cutoff};
     dispersionCoefficient = model.dispersionCoefficient;
-    wantsLambdaDerivative = model.wantsLambdaDerivative;
+    derivativeNames.assign(model.wantsLambdaDerivative ? 1 : 0, BufferedVdwForce::Lambda());
 }
 
 double BufferedVdwForceImpl::getDispersionCorrection(OpenMM::ContextImpl& context) const {
@@ -62,6 +62,12 @@ std::array<OpenMM::Vec3, 3> BufferedVdwForceImpl::getVirial(OpenMM::ContextImpl&
     for (int axis = 0; axis < 3; axis++)
         virial[axis][axis] += getDispersionCorrection(context);
     return virial;
+}
+
+double BufferedVdwForceImpl::getDerivative(OpenMM::ContextImpl& context, const std::string& name) {
+    requireReadyForQuery(context);
+    findDerivative(name);
+    return getKernel<KernelType>().getLambdaDerivative(context, readLambda(context));
 }
 
 } // namespace OpenMMPolar

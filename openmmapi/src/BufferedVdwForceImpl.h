@@ -18,6 +18,7 @@ public:
 
     void updateParameters(OpenMM::ContextImpl& context);
     std::array<OpenMM::Vec3, 3> getVirial(OpenMM::ContextImpl& context);
+    double getDerivative(OpenMM::ContextImpl& context, const std::string& name);
 
 private:
     using KernelType = CalcBufferedVdwForceKernel;
@@ -30,7 +31,6 @@ private:
 
     const BufferedVdwForce& owner;
     double dispersionCoefficient = 0.0; ///< kJ/mol nm^3
-    bool wantsLambdaDerivative = false;
 };
 
 } // namespace OpenMMPolar

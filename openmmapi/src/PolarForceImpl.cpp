@@ -5,6 +5,7 @@
 #include "openmm/Force.h"
 #include "openmmpolar/Minimization.h"
 #include "openmmpolar/internal/Failures.h"
+#include <algorithm>
 #include <mutex>
 #include <set>
 #include <utility>
@@ -65,6 +66,14 @@ void PolarForceImpl::requireKernel() const {
     if (activeKernel == nullptr)
         Validator(forceName).fail("the Context's last reinitialize() failed. Mend the error that it reported, and "
                                   "call reinitialize() again.");
+}
+
+int PolarForceImpl::findDerivative(const std::string& name) const {
+    const auto found = std::find(derivativeNames.begin(), derivativeNames.end(), name);
+    if (found == derivativeNames.end())
+        Validator(forceName).fail("the energy is not differentiated by '", name,
+                                  "'. Call addEnergyParameterDerivative() before creating the Context.");
+    return static_cast<int>(found - derivativeNames.begin());
 }
 
 void PolarForceImpl::requireUsableBox(OpenMM::ContextImpl& context) const {

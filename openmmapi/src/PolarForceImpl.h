@@ -59,7 +59,11 @@ protected:
     /** Throws if the owner has changed in a way that only reinitialize() can apply. */
     void requireUpdatable(int numParticles) const;
 
+    /** The place of a parameter in derivativeNames. Throws if it has none. */
+    int findDerivative(const std::string& name) const;
+
     Extent extent;
+    std::vector<std::string> derivativeNames;
 
 private:
     void adoptKernel(const OpenMM::Kernel& created);

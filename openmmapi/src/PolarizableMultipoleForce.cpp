@@ -256,6 +256,10 @@ std::array<Vec3, 3> PolarizableMultipoleForce::getVirial(Context& context) {
     return dynamic_cast<Impl&>(getImplInContext(context)).getVirial(getContextImpl(context));
 }
 
+double PolarizableMultipoleForce::getEnergyParameterDerivative(Context& context, const std::string& name) {
+    return dynamic_cast<Impl&>(getImplInContext(context)).getDerivative(getContextImpl(context), name);
+}
+
 void PolarizableMultipoleForce::updateParametersInContext(Context& context) {
     dynamic_cast<Impl&>(getImplInContext(context)).updateParameters(getContextImpl(context));
 }

@@ -45,6 +45,7 @@ void PolarizableMultipoleForceImpl::remember(MultipoleModel model, ControlRules 
     ewaldAlpha = model.ewaldAlpha;
     sites = std::move(model.sites);
     rules = std::move(newRules);
+    derivativeNames = model.derivativeNames;
     probe = {};
 }
 
@@ -150,6 +151,10 @@ std::array<Vec3, 3> PolarizableMultipoleForceImpl::getPolarizabilityTensor(Conte
 
 std::array<Vec3, 3> PolarizableMultipoleForceImpl::getVirial(ContextImpl& context) {
     return getKernelForQuery(context).getVirial(context);
+}
+
+double PolarizableMultipoleForceImpl::getDerivative(ContextImpl& context, const std::string& name) {
+    return getKernelForQuery(context).getDerivative(context, findDerivative(name));
 }
 
 } // namespace OpenMMPolar

@@ -39,6 +39,7 @@ public:
                                                std::vector<int> excludedSources);
     std::array<OpenMM::Vec3, 3> getPolarizabilityTensor(OpenMM::ContextImpl& context);
     std::array<OpenMM::Vec3, 3> getVirial(OpenMM::ContextImpl& context);
+    double getDerivative(OpenMM::ContextImpl& context, const std::string& name);
 
 private:
     using KernelType = CalcPolarizableMultipoleForceKernel;

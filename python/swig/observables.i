@@ -10,8 +10,9 @@ OBSERVABLE(getSystemDipole)
 OBSERVABLE(getElectricField)
 OBSERVABLE(getPolarizabilityTensor)
 OBSERVABLE(getVirial)
+OBSERVABLE(getEnergyParameterDerivative)
 
-%define VIRIAL(NAME)
+%define OF_BOTH_FORCES(NAME)
 %extend OpenMMPolar::NAME {
     %pythoncode %{
     def getVirial(self, context, asNumpy=False):
@@ -20,12 +21,19 @@ OBSERVABLE(getVirial)
         the box and every particle.
         """
         return _arguments.vector_quantity(NAME._getVirial(self, context), "kJ/mol", asNumpy)
+
+    def getEnergyParameterDerivative(self, context, name):
+        """
+        Gets this force's derivative of the energy by a parameter that was given to addEnergyParameterDerivative(), in
+        kJ/mol. Unlike Context.getState(), this reuses the last evaluation while that still holds.
+        """
+        return _arguments.quantity(NAME._getEnergyParameterDerivative(self, context, name), "kJ/mol")
     %}
 }
 %enddef
 
-VIRIAL(PolarizableMultipoleForce)
-VIRIAL(BufferedVdwForce)
+OF_BOTH_FORCES(PolarizableMultipoleForce)
+OF_BOTH_FORCES(BufferedVdwForce)
 
 %extend OpenMMPolar::PolarizableMultipoleForce {
     %pythoncode %{

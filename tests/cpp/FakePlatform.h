@@ -37,6 +37,7 @@ private:
         std::array<OpenMM::Vec3, 3> getVirial(OpenMM::ContextImpl& /*context*/, double /*lambda*/) override {
             return {};
         }
+        double getLambdaDerivative(OpenMM::ContextImpl& /*context*/, double /*lambda*/) override { return 1.0; }
         OpenMMPolar::DeviceReport getDeviceReport() override { return {"fake", "", "", 1000, 10, {{"pairs", 2, 3.0}}}; }
         void setProfiling(bool enabled) override { device.profilingContexts += enabled ? 1 : -1; }
         bool probeDevice() noexcept override {

@@ -90,7 +90,7 @@ TEST_F(Predictor, RepeatedEvaluationsLeaveNoTrace) {
         const Weights next = guess(step + 1);
         EXPECT_EQ(guess(step), first);
         solve(step, -1, {false, 0.01});
-        solve(step, -2, {false, 0.01});
+        solve(step, step, {false, 0.01}); // the latest solution counts
         EXPECT_EQ(guess(step + 1), next);
     }
 }

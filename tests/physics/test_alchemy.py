@@ -9,7 +9,7 @@ import pytest
 
 from openmmpolar import BufferedVdwForce
 from support import features, synthetic
-from support.cases import MULTIPOLE_GROUP, VDW_GROUP, Result, Run
+from support.cases import MULTIPOLE_GROUP, VDW_GROUP, Result, Run, plain
 from support.checks import assert_close, assert_same
 from support.features import FIELD, ION, LAMBDAS, VDW_LAMBDA
 from support.oracles import parameter_slope, stock_result, stock_run
@@ -47,6 +47,28 @@ def test_derivatives_equal_finite_differences(target, method, polarization):
         )
     assert run.derivatives({MULTIPOLE_GROUP})[VDW_LAMBDA] == 0.0
     assert run.derivatives({VDW_GROUP})["a"] == 0.0
+
+
+@features.variants()
+def test_each_force_gives_its_derivatives_from_the_last_evaluation(mixed_target, method, polarization):
+    run = features.start(features.molecules(method, polarization), mixed_target)
+    owners = dict.fromkeys(LAMBDAS | FIELD, run.multipoles) | {VDW_LAMBDA: run.vdw}
+    for state, parameters in STATES.items():
+        expected = numerical_derivatives(method, polarization, state)
+        for evaluate_first in (False, True):
+            solves = run.set(parameters).statistics.totalSolves
+            if evaluate_first:
+                run.context.getState(forces=True)
+            actual = {
+                name: plain(force.getEnergyParameterDerivative(run.context, name)) for name, force in owners.items()
+            }
+            assert run.statistics.totalSolves == solves + 1
+            assert_same_derivatives(actual, expected, mixed_target.tolerance, state)
+    for force in (run.multipoles, run.vdw):
+        with pytest.raises(
+            openmm.OpenMMException, match=r"not differentiated by 'other'.*addEnergyParameterDerivative"
+        ):
+            force.getEnergyParameterDerivative(run.context, "other")
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ def directory(tmp_path_factory):
 def ask_directly(engine, observable):
     if observable == "derivative":
         derivatives = engine.context.getState(parameterDerivatives=True).getEnergyParameterDerivatives()
-        return [derivatives["AmoebaVdwLambda"], derivatives["multipoleLambda"]]
+        return [derivatives["multipoleLambda"], derivatives["AmoebaVdwLambda"]]
     if observable == "dipole":
         return engine.force.getSystemDipole(engine.context).value_in_unit(unit.elementary_charge * unit.nanometer)
     (vdw,) = map(BufferedVdwForce.cast, filter(BufferedVdwForce.isinstance, engine.system.getForces()))

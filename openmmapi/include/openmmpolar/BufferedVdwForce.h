@@ -179,6 +179,11 @@ public:
      * and every particle. It includes the dispersion correction.
      */
     std::array<OpenMM::Vec3, 3> getVirial(OpenMM::Context& context);
+    /**
+     * Gets this force's derivative of the energy by a parameter that was given to addEnergyParameterDerivative(), in
+     * kJ/mol. Unlike Context::getState(), this reuses the last evaluation while that still holds.
+     */
+    double getEnergyParameterDerivative(OpenMM::Context& context, const std::string& name);
 
     /**
      * Applies all parameters, exclusions and settings to a Context. A new number of particles, nonbonded method or

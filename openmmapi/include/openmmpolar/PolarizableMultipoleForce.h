@@ -330,6 +330,11 @@ public:
      * and every particle, at a fixed Ewald parameter and grid.
      */
     std::array<OpenMM::Vec3, 3> getVirial(OpenMM::Context& context);
+    /**
+     * Gets this force's derivative of the energy by a parameter that was given to addEnergyParameterDerivative(), in
+     * kJ/mol. Unlike Context::getState(), this reuses the last evaluation while that still holds.
+     */
+    double getEnergyParameterDerivative(OpenMM::Context& context, const std::string& name);
 
     /**
      * Applies all parameters, covalent maps and settings to a Context. A new number of particles, nonbonded method,

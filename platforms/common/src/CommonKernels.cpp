@@ -142,6 +142,10 @@ public:
         return query("computing the multipole virial", [&] { return queries().getVirial(); });
     }
 
+    double getDerivative(ContextImpl& /*context*/, int index) override {
+        return query("differentiating the multipole energy", [&] { return queries().getDerivative(index); });
+    }
+
     std::array<int, 3> getPmeGrid() const override { return legalGrid(device().context(), model); }
 
     SolverStatistics getSolverStatistics() const override {
@@ -172,6 +176,10 @@ public:
 
     Matrix3 getVirial(ContextImpl& /*context*/, double lambda) override {
         return query("computing the vdW virial", [&] { return readyEngine().getVirial(lambda); });
+    }
+
+    double getLambdaDerivative(ContextImpl& /*context*/, double lambda) override {
+        return query("differentiating the vdW energy", [&] { return readyEngine().getDerivative(lambda); });
     }
 };
 

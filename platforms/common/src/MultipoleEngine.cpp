@@ -83,6 +83,13 @@ void MultipoleEngine::start(Wanted newWanted) {
     begin(newWanted, false);
 }
 
+void MultipoleEngine::enqueueDerivativeSum(int index) {
+    if (variant.hasField)
+        order.updateUnwrapping();
+    sites.enqueueDerivative(index);
+    totals.enqueueSum(DerivativeTotal);
+}
+
 double MultipoleEngine::evaluate(Wanted newWanted, SolverStatistics& statistics) {
     begin(newWanted, true);
     return finish(statistics);
@@ -176,11 +183,10 @@ void MultipoleEngine::enqueuePass(int pass, bool withSetup) {
 }
 
 void MultipoleEngine::enqueueResults() {
-    const bool differentiates = variant.derivatives && !isQuery;
-    if (wanted.index() == 0 && !differentiates)
+    if (!hasResults())
         return;
     // The solver leaves no field at sites whose polarizability is scaled to nothing.
-    const bool needsField = differentiates && variant.mutual && model->numPolarizabilityGroups > 1;
+    const bool needsField = variant.derivatives && variant.mutual && model->numPolarizabilityGroups > 1;
     inBothSpaces(
         [&] {
             if (solver && wanted.forces)
@@ -197,8 +203,10 @@ void MultipoleEngine::enqueueResults() {
     sites.enqueueFinish(wanted);
     if (wanted.forces && !isQuery)
         results.enqueueForces();
-    if (differentiates)
-        sites.enqueueDerivatives();
+    for (int index = 0; !isQuery && index < static_cast<int>(model->derivativeNames.size()); index++) {
+        sites.enqueueDerivative(index);
+        totals.enqueueDerivative(model->derivativeNames[index], results.status);
+    }
 }
 
 Status MultipoleEngine::waitForStatus() {
@@ -228,7 +236,8 @@ Status MultipoleEngine::complete(SolverStatistics& statistics) {
         continueSolve(status, statistics);
     }
     results.checkOverflow(status, MinimizationScope::isActive());
-    totals.remember();
+    if (status.forceTooLarge == 0) // Otherwise the status has been cleared, and nothing more can be computed.
+        totals.remember();
     return status;
 }
 
@@ -247,7 +256,7 @@ double MultipoleEngine::readEnergy() {
     if (!wanted.energy)
         return 0.0;
     const bool isInField = controls->field != OpenMM::Vec3();
-    totals.enqueueSiteTerms(false);
+    totals.enqueueSum(EnergyTotal);
     if (isInField)
         sites.enqueueDipoleSums();
     const Sums sums = totals.read();

@@ -24,30 +24,34 @@ MultipoleControls withoutField(MultipoleControls controls) {
 
 } // namespace
 
-Sums MultipoleQueries::solvedSums() {
-    const auto enqueue = [&] {
-        engine.sites.enqueueDipoleSums();
-        engine.totals.enqueueSiteTerms(engine.hasVirial());
-    };
-    if (const std::optional<Sums> sums = engine.totals.readIfCurrent(enqueue))
-        return *sums;
-    engine.evaluate({}, statistics);
+Sums MultipoleQueries::solvedSums(const std::function<void()>& enqueue, bool hasResults, Wanted needed) {
+    const std::optional<Sums> known = engine.totals.readIfCurrent(hasResults ? enqueue : [] {});
+    if (known && hasResults)
+        return *known;
+    if (known)
+        engine.addResults(needed);
+    else
+        engine.evaluate(needed, statistics);
     enqueue();
     return engine.totals.read();
 }
 
+Sums MultipoleQueries::dipoleSums() {
+    return solvedSums([&] { engine.sites.enqueueDipoleSums(); });
+}
+
 std::pair<std::vector<Vec3>, std::vector<Vec3>> MultipoleQueries::getDipoles() {
-    solvedSums();
+    dipoleSums();
     return {engine.sites.download(engine.sites.moments), engine.sites.download(engine.sites.dipoles)};
 }
 
 std::vector<double> MultipoleQueries::getPotential(const std::vector<Vec3>& points) {
-    solvedSums();
+    dipoleSums();
     return engine.sites.computePotential(points);
 }
 
 Vec3 MultipoleQueries::getSystemDipole() {
-    const Sums sums = solvedSums();
+    const Sums sums = dipoleSums();
     return sums.vector(ChargeDipoleTotal) + sums.vector(SiteDipoleTotal) + sums.vector(InducedDipoleTotal);
 }
 
@@ -61,7 +65,7 @@ double MultipoleQueries::evaluateWith(std::vector<double> dipoles, const Multipo
 
 EnergyComponents MultipoleQueries::getEnergyComponents() {
     EnergyComponents components;
-    components.external = engine.externalEnergy(solvedSums());
+    components.external = engine.externalEnergy(dipoleSums());
     const double total = engine.addResults(Energy);
     engine.companion().sites.exclude({});
     components.permanent = evaluateWith(std::vector<double>(engine.sites.numDipoleScalars()),
@@ -72,7 +76,7 @@ EnergyComponents MultipoleQueries::getEnergyComponents() {
 
 std::vector<Vec3> MultipoleQueries::getElectricField(const std::vector<int>& particles,
                                                      const std::vector<int>& excluded) {
-    solvedSums();
+    dipoleSums();
     MultipoleSites& sites = engine.companion().sites;
     sites.exclude(excluded);
     evaluateWith(engine.sites.dipolesWithout(excluded), engine.currentControls(), {});
@@ -87,16 +91,22 @@ std::vector<Vec3> MultipoleQueries::getElectricField(const std::vector<int>& par
 
 Matrix3 MultipoleQueries::getVirial() {
     engine.expectVirialQuery();
-    Sums sums = solvedSums();
-    if (!engine.hasVirial()) {
-        engine.addResults(Virial);
-        sums = solvedSums();
-    }
+    const Vec3 field = engine.currentControls().field;
+    const auto enqueue = [&] {
+        engine.totals.enqueueSum(VirialTotal);
+        if (field != Vec3())
+            engine.sites.enqueueDipoleSums();
+    };
+    const Sums sums = solvedSums(enqueue, engine.hasVirial(), Virial);
     Matrix3 virial = virialOf(sums);
     const Matrix3 ofOrders = virialOfOrders();
     for (int a = 0; a < 3; a++)
-        virial.at(a) += ofOrders.at(a) + sums.vector(ChargeDipoleTotal) * engine.currentControls().field[a];
+        virial.at(a) += ofOrders.at(a) + (field[a] != 0.0 ? sums.vector(ChargeDipoleTotal) * field[a] : Vec3());
     return virial;
+}
+
+double MultipoleQueries::getDerivative(int index) {
+    return solvedSums([&] { engine.enqueueDerivativeSum(index); }, engine.hasResults(), Energy).values[DerivativeTotal];
 }
 
 // Under Extrapolated polarization, order l of the d set also interacts with sum_n w_(l+n+1) mu_p^(n). That is the
@@ -120,7 +130,7 @@ Matrix3 MultipoleQueries::virialOfOrders() {
                 dipoles[perSet + k] += weights[l + n + 1] * polarizability * fields[n * perOrder + perSet + k];
         }
         evaluateWith(std::move(dipoles), controls, Virial);
-        engine.companion().totals.enqueueSiteTerms(true);
+        engine.companion().totals.enqueueSum(VirialTotal);
         const Matrix3 part = virialOf(engine.companion().totals.read());
         for (int a = 0; a < 3; a++)
             virial.at(a) += part.at(a);

@@ -18,10 +18,13 @@ public:
     EnergyComponents getEnergyComponents();
     std::vector<OpenMM::Vec3> getElectricField(const std::vector<int>& particles, const std::vector<int>& excluded);
     Matrix3 getVirial();
+    double getDerivative(int index);
 
 private:
-    /** Solves if need be, and gives the dipole sums and the sums of the sites' terms. */
-    Sums solvedSums();
+    /** Gives the sums that a function enqueues. First solves, and computes the results needed, unless they are there.
+     */
+    Sums solvedSums(const std::function<void()>& enqueue, bool hasResults = true, Wanted needed = {});
+    Sums dipoleSums();
     /** Evaluates the companion with these dipoles, which are real4 for each set and sorted site. */
     double evaluateWith(std::vector<double> dipoles, const MultipoleControls& controls, Wanted wanted);
     Matrix3 virialOfOrders();

@@ -163,17 +163,12 @@ void MultipoleSites::enqueueFinish(Wanted wanted) {
                             plan, pastDipoles, pastPositions, totals.terms, results.shares, results.status);
 }
 
-void MultipoleSites::enqueueDerivatives() {
+void MultipoleSites::enqueueDerivative(int index) {
     const int tableSize = FirstFactor + model->numMomentGroups + model->numPolarizabilityGroups;
-    int slopeStart = 0;
-    for (const std::string& parameter : model->derivativeNames) {
-        const DerivativeStore store(device, parameter);
-        slopeStart += tableSize;
-        derivativeProgram.launch("addDerivative", store.threads, order.args(), order.contextArgs(), order.contextSlots,
-                                 frames, localMoments, localMomentsYz, particlePolarities, groups, controls, slopeStart,
-                                 momentArgs(), dipoles, realSums, reciprocalSums, realField, reciprocalField, numOrders,
-                                 orderWeights, orderFields, store.args, results.status);
-    }
+    derivativeProgram.launch("differentiateSites", device.numAtoms(), order.args(), order.contextArgs(), frames,
+                             localMoments, localMomentsYz, particlePolarities, groups, controls,
+                             (index + 1) * tableSize, momentArgs(), dipoles, realSums, reciprocalSums, realField,
+                             reciprocalField, numOrders, orderWeights, orderFields, totals.terms, results.status);
 }
 
 void MultipoleSites::enqueueDipoleSums() {

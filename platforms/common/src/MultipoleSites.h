@@ -27,7 +27,8 @@ public:
     void enqueueBeginning(const PredictorSchedule::Plan& newPlan);
     void enqueuePreparation();
     void enqueueFinish(Wanted wanted);
-    void enqueueDerivatives();
+    /** The sites' terms of one of the model's derivatives. With a field, it needs SpatialOrder::updateUnwrapping(). */
+    void enqueueDerivative(int index);
     void enqueueDipoleSums();
 
     /** MOMENT_ARGS */

@@ -1,44 +1,53 @@
 #include "Totals.h"
 #include <algorithm>
+#include <numeric>
 
 namespace OpenMMPolar {
 
-DerivativeStore::DerivativeStore(Device& device, const std::string& parameter) {
-    const std::vector<std::string>& names = device.context().getEnergyParamDerivNames();
-    OpenMM::ArrayInterface& store = device.context().getEnergyParamDerivBuffer();
-    const int column = static_cast<int>(std::find(names.begin(), names.end(), parameter) - names.begin());
-    args = {KernelArg(), KernelArg::ofValue(static_cast<int>(names.size())), KernelArg::ofValue(column)};
-    args[0].array = &store;
-    const size_t block = device.layout().block;
-    threads = std::min<size_t>(device.numAtoms(), store.getSize() / names.size() / block * block);
+namespace {
+
+template <class Mixed>
+Sums addShares(const Mixed* shares) {
+    Sums sums;
+    for (double& value : sums.values) {
+        value = std::accumulate(shares, shares + MaxSummingBlocks, 0.0);
+        shares += MaxSummingBlocks;
+    }
+    return sums;
 }
+
+} // namespace
 
 Totals::Totals(Device& device, SpatialOrder& order)
     : device(device), order(order), program(device, "totals.cc", boxDefines(BoxShape::None)),
       evaluatedAt(device, "evaluatedAt", Scalar::Mixed, 4, device.numAtoms()),
       terms(device, "siteTerms", Scalar::Real, NumSiteTerms, device.numAtoms()),
-      blockSums(device, "blockSums", Scalar::Mixed, NumTotals, MaxSummingBlocks) {}
+      blockSums(device, "blockSums", Scalar::Mixed, NumTotals, MaxSummingBlocks),
+      readback(device.backend().createReadback(blockSums.bytes())) {}
 
 size_t Totals::threadsFor(size_t items) const {
     return std::min(items, static_cast<size_t>(MaxSummingBlocks) * device.layout().block);
 }
 
-void Totals::enqueueSiteTerms(bool withVirial) {
-    const int count = withVirial ? LambdaTotal : VirialTotal;
-    program.launch("sumSiteTerms", threadsFor(device.numAtoms()), device.numAtoms(), count, terms, blockSums);
+void Totals::enqueueSum(int total) {
+    program.launch("sumSiteTerms", threadsFor(device.numAtoms()), device.numAtoms(), total,
+                   total + (total == VirialTotal ? 9 : 1), terms, blockSums);
 }
 
-void Totals::enqueueLambdaDerivative(const std::string& parameter, DeviceArray& status) {
-    const DerivativeStore store(device, parameter);
-    program.launch("addLambdaDerivative", store.threads, device.numAtoms(), terms, store.args, status);
+void Totals::enqueueDerivative(const std::string& parameter, DeviceArray& status) {
+    const std::vector<std::string>& names = device.context().getEnergyParamDerivNames();
+    OpenMM::ArrayInterface& store = device.context().getEnergyParamDerivBuffer();
+    const int column = static_cast<int>(std::find(names.begin(), names.end(), parameter) - names.begin());
+    const size_t block = device.layout().block, rows = store.getSize() / names.size();
+    program.launch("addDerivative", std::min<size_t>(device.numAtoms(), rows / block * block), device.numAtoms(), terms,
+                   store, static_cast<int>(names.size()), column, status);
 }
 
 Sums Totals::read() {
-    const std::vector<double> shares = blockSums.downloadReals();
-    Sums sums;
-    for (size_t k = 0; k < shares.size(); k++)
-        sums.values.at(k / MaxSummingBlocks) += shares[k];
-    return sums;
+    readback->start(blockSums.get());
+    const void* shares = readback->wait();
+    return device.bytesOf(Scalar::Mixed) == sizeof(double) ? addShares(static_cast<const double*>(shares))
+                                                           : addShares(static_cast<const float*>(shares));
 }
 
 void Totals::remember() {

@@ -16,15 +16,6 @@ struct Sums {
     Matrix3 virial() const { return {vector(VirialTotal), vector(VirialTotal + 3), vector(VirialTotal + 6)}; }
 };
 
-/** Where a kernel adds to one of OpenMM's energy derivatives. */
-struct DerivativeStore {
-    DerivativeStore(Device& device, const std::string& parameter);
-    /** The store, the length of its rows, and the parameter's column. */
-    KernelArgs args;
-    /** As many as the store has rows for, or fewer. */
-    size_t threads;
-};
-
 /** Sums over the sites of a force's last evaluation, and whether that evaluation still holds. */
 class Totals {
 public:
@@ -32,9 +23,10 @@ public:
 
     /** The threads of a kernel that ends in STORE_BLOCK_SUMS and has this many things to sum. */
     size_t threadsFor(size_t items) const;
-    /** Sums the sites' energies, and their virials too if they have been computed. */
-    void enqueueSiteTerms(bool withVirial);
-    void enqueueLambdaDerivative(const std::string& parameter, DeviceArray& status);
+    /** Sums the sites' terms of EnergyTotal, VirialTotal or DerivativeTotal. */
+    void enqueueSum(int total);
+    /** Adds the sites' terms of DerivativeTotal to OpenMM's derivative by this parameter. */
+    void enqueueDerivative(const std::string& parameter, DeviceArray& status);
     Sums read();
 
     /** RECORD_ARGS */
@@ -57,6 +49,9 @@ private:
 
 public:
     DeviceArray terms, blockSums;
+
+private:
+    std::unique_ptr<Backend::Readback> readback;
 };
 
 } // namespace OpenMMPolar

@@ -84,11 +84,11 @@ double VdwEngine::finish() {
     if (wanted.forces)
         results.enqueueForces();
     if (model->wantsLambdaDerivative)
-        totals.enqueueLambdaDerivative(BufferedVdwForce::Lambda(), results.status);
+        totals.enqueueDerivative(BufferedVdwForce::Lambda(), results.status);
     checkOutcome();
     if (!wanted.energy)
         return 0.0;
-    totals.enqueueSiteTerms(false);
+    totals.enqueueSum(EnergyTotal);
     return totals.read().values[EnergyTotal];
 }
 
@@ -104,18 +104,23 @@ void VdwEngine::checkOutcome() {
     totals.remember();
 }
 
-Matrix3 VdwEngine::getVirial(double newLambda) {
-    expectsVirialQuery = true;
-    if (wanted.virial && newLambda == lambda)
-        if (const std::optional<Sums> sums = totals.readIfCurrent([&] { totals.enqueueSiteTerms(true); }))
-            return sums->virial();
-    wanted = {false, true, true};
+Sums VdwEngine::querySum(int total, double newLambda) {
+    const bool needsVirial = total == VirialTotal;
+    if ((wanted.virial || !needsVirial) && newLambda == lambda)
+        if (const std::optional<Sums> sums = totals.readIfCurrent([&] { totals.enqueueSum(total); }))
+            return *sums;
+    wanted = {false, true, needsVirial};
     lambda = newLambda;
     enqueuePairs();
     stages.background.join();
     checkOutcome();
-    totals.enqueueSiteTerms(true);
-    return totals.read().virial();
+    totals.enqueueSum(total);
+    return totals.read();
+}
+
+Matrix3 VdwEngine::getVirial(double newLambda) {
+    expectsVirialQuery = true;
+    return querySum(VirialTotal, newLambda).virial();
 }
 
 } // namespace OpenMMPolar

@@ -25,8 +25,11 @@ public:
     double finish();
     /** The next evaluation of forces then computes the virial on the way. */
     Matrix3 getVirial(double newLambda);
+    double getDerivative(double newLambda) { return querySum(DerivativeTotal, newLambda).values[DerivativeTotal]; }
 
 private:
+    /** From the last evaluation if that still holds and has the terms, and otherwise from a new one. */
+    Sums querySum(int total, double newLambda);
     void enqueuePairs();
     void checkOutcome();
 

@@ -141,4 +141,10 @@ Matrix MultipoleKernel::getVirial(OpenMM::ContextImpl& context) {
     return virial;
 }
 
+double MultipoleKernel::getDerivative(OpenMM::ContextImpl& context, int index) {
+    const Evaluation& evaluation = lookUp(context);
+    return computeParameterDerivatives(model, {controls.slopes[index]}, evaluation.electrostatics,
+                                       evaluation.solution)[0];
+}
+
 } // namespace OpenMMPolar::Reference

@@ -22,6 +22,7 @@ public:
     Vectors getElectricField(OpenMM::ContextImpl& context, const std::vector<int>& particles,
                              const std::vector<int>& excludedSources) override;
     Matrix getVirial(OpenMM::ContextImpl& context) override;
+    double getDerivative(OpenMM::ContextImpl& context, int index) override;
     std::array<int, 3> getPmeGrid() const override { return model.grid; }
     SolverStatistics getSolverStatistics() const override { return statistics; }
 

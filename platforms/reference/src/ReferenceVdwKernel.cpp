@@ -173,4 +173,8 @@ Matrix VdwKernel::getVirial(OpenMM::ContextImpl& context, double lambda) {
     return sumVirial(ForceName, particles, sumPairs(model, particles, lambda).terms, 1.0);
 }
 
+double VdwKernel::getLambdaDerivative(OpenMM::ContextImpl& context, double lambda) {
+    return sumPairs(model, readStructure(context, model.periodic), lambda).byLambda;
+}
+
 } // namespace OpenMMPolar::Reference

@@ -13,6 +13,7 @@ public:
     void setModel(const VdwModel& newModel) override;
     double execute(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy, double lambda) override;
     std::array<OpenMM::Vec3, 3> getVirial(OpenMM::ContextImpl& context, double lambda) override;
+    double getLambdaDerivative(OpenMM::ContextImpl& context, double lambda) override;
 
 private:
     VdwModel model;

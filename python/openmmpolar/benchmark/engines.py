@@ -124,7 +124,7 @@ class PluginEngine(Engine):
         self.system, positions = self._load_system(tiles)
         self.force = openmmpolar.accelerate(self.system)
         self.integrator = systems.create_integrator()
-        self._observe = observables.create_observer(self.case.observe, self.system, self.integrator)
+        self._observe = observables.create_observer(self.case.observe, self.system)
         # getState() would solve anew from another guess, so the integrator itself keeps the forces that it used.
         # While keepForces is 0, this launches nothing.
         self.integrator.addGlobalVariable("keepForces", 0)

@@ -11,8 +11,6 @@ from openmm import unit
 import openmmpolar
 from openmmpolar import BufferedVdwForce
 
-from .systems import SLOW_GROUP
-
 #: Returns plain numbers in OpenMM's units.
 Observer = Callable[[openmm.Context], Any]
 
@@ -21,8 +19,8 @@ ALCHEMICAL_ATOMS = 21
 MULTIPOLE_LAMBDA = "multipoleLambda"
 
 
-def create_observer(name: str | None, system: openmm.System, integrator: openmm.CustomIntegrator) -> Observer | None:
-    """Prepares an accelerated System and its integrator for an observable. The energy and forces stay the same."""
+def create_observer(name: str | None, system: openmm.System) -> Observer | None:
+    """Prepares an accelerated System for an observable. The energy and forces stay the same."""
     multipoles = openmmpolar.findForce(system)
     vdw = [BufferedVdwForce.cast(force) for force in system.getForces() if BufferedVdwForce.isinstance(force)]
     if name == "dipole":
@@ -32,8 +30,11 @@ def create_observer(name: str | None, system: openmm.System, integrator: openmm.
         return lambda context: sum(_plain(force.getVirial(context, asNumpy=True)) for force in forces)
     if name == "derivative":
         atoms = range(min(ALCHEMICAL_ATOMS, system.getNumParticles()))
-        parameters = {_scale_multipoles(multipoles, atoms), *(_soften_vdw(force, atoms) for force in vdw)}
-        return _keep_derivatives(integrator, sorted(parameters))
+        names = [
+            (multipoles, _scale_multipoles(multipoles, atoms)),
+            *((force, _soften_vdw(force, atoms)) for force in vdw),
+        ]
+        return lambda context: [_plain(force.getEnergyParameterDerivative(context, name)) for force, name in names]
     return None
 
 
@@ -56,12 +57,3 @@ def _soften_vdw(force: BufferedVdwForce, atoms: range) -> str:
         force.setParticleParameters(atom, parent, sigma, epsilon, reduction, True, atom_type, scale)
     force.addEnergyParameterDerivative(force.Lambda())
     return force.Lambda()
-
-
-def _keep_derivatives(integrator: openmm.CustomIntegrator, parameters: list[str]) -> Observer:
-    """A step ends with an evaluation of the slow forces, which yields the derivatives. getState() would repeat it."""
-    variables = []
-    for parameter in parameters:
-        variables.append(integrator.addGlobalVariable(f"dUd{parameter}", 0))
-        integrator.addComputeGlobal(f"dUd{parameter}", f"deriv(energy{SLOW_GROUP}, {parameter})")
-    return lambda _: [integrator.getGlobalVariable(variable) for variable in variables]

@@ -83,6 +83,8 @@ public:
      * and every atom, at a fixed Ewald parameter and grid.
      */
     virtual std::array<OpenMM::Vec3, 3> getVirial(OpenMM::ContextImpl& context) = 0;
+    /** Solves likewise, and gives the derivative of the energy by derivativeNames[index], in kJ/mol. */
+    virtual double getDerivative(OpenMM::ContextImpl& context, int index) = 0;
     /** The PME grid in use. */
     virtual std::array<int, 3> getPmeGrid() const = 0;
     virtual SolverStatistics getSolverStatistics() const = 0;
@@ -100,6 +102,8 @@ public:
     virtual double execute(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy, double lambda) = 0;
     /** As for the multipoles, without the dispersion correction. */
     virtual std::array<OpenMM::Vec3, 3> getVirial(OpenMM::ContextImpl& context, double lambda) = 0;
+    /** In kJ/mol. The model wants the derivative. */
+    virtual double getLambdaDerivative(OpenMM::ContextImpl& context, double lambda) = 0;
 };
 
 } // namespace OpenMMPolar

@@ -3,6 +3,7 @@
 #include "controls.cc"
 #include "failures.cc"
 #include "frames.cc"
+#include "totals.h"
 
 // dU/d(alpha) = -(1/2) sum over l and n of w_(l+n) f_d(l).f_p(n), where f(n) is the field that induces order n.
 // Mutual polarization has one order, of weight 1, whose field is E + T mu.
@@ -18,42 +19,40 @@ FUNCTION real byPolarizability(int i, int numAtoms, FIELD_ARGS, CONTROLS_ARG, in
     return REAL(-0.5) * sum;
 }
 
-// Adds to OpenMM's store of derivatives, which has a row for each thread. The parameter's slopes start at
+// Gives each site's term. The parameter's slopes start at
 // controls[slopeStart]. The energy is quadratic in the moments, so its derivative by a site's factor is the energy of
 // the unscaled moments in the potential that is there.
-KERNEL void addDerivative(ORDER_ARGS, CONTEXT_ARGS, GLOBAL const int* RESTRICT contextSlots,
-                          GLOBAL const int4* RESTRICT frames, GLOBAL const real4* RESTRICT localMoments,
-                          GLOBAL const real* RESTRICT localMomentsYz, GLOBAL const real4* RESTRICT particlePolarities,
-                          GROUPS_ARG, CONTROLS_ARG, int slopeStart, MOMENT_ARGS, GLOBAL const real4* RESTRICT dipoles,
-                          SITE_SUM_ARGS, FIELD_ARGS, int numOrders, GLOBAL const real* RESTRICT weights,
-                          GLOBAL const real4* RESTRICT orderFields, GLOBAL mixed* RESTRICT derivatives, int rowLength,
-                          int column, STATUS_ARG) {
-    if (isPassSkipped(status, Unset) || status->gridOverflow)
+KERNEL void differentiateSites(ORDER_ARGS, CONTEXT_ARGS, GLOBAL const int4* RESTRICT frames,
+                               GLOBAL const real4* RESTRICT localMoments, GLOBAL const real* RESTRICT localMomentsYz,
+                               GLOBAL const real4* RESTRICT particlePolarities, GROUPS_ARG, CONTROLS_ARG,
+                               int slopeStart, MOMENT_ARGS, GLOBAL const real4* RESTRICT dipoles, SITE_SUM_ARGS,
+                               FIELD_ARGS, int numOrders, GLOBAL const real* RESTRICT weights,
+                               GLOBAL const real4* RESTRICT orderFields, GLOBAL real* RESTRICT terms, STATUS_ARG) {
+    const int slot = GLOBAL_ID;
+    if (slot >= numAtoms || isPassSkipped(status, Unset))
         return;
     GLOBAL const real* slopes = controls + slopeStart;
     const real3 field = externalField(controls), fieldSlope = externalField(slopes);
-    mixed sum = 0;
-    for (int i = GLOBAL_ID; i < numAtoms; i += GLOBAL_SIZE) {
-        const Position position = positions[i];
-        const int particle = particleOf(position);
-        const real momentSlope = slopes[groups[particle].x];
-        const real alphaSlope = slopes[groups[particle].y] * loadPolarity(particlePolarities, particle).polarizability;
-        real3 r = zero3();
-        if (HAS_FIELD) {
-            const mixed4 place = UNWRAPPED_POSITION(contextSlots[particle]);
-            const Multipole m = LOAD_MULTIPOLE(i);
-            r = make_real3((real)place.x, (real)place.y, (real)place.z);
-            sum -= dot(fieldSlope, r * m.charge + m.dipole + meanOfSets(loadVectors(dipoles, i, numAtoms)));
-        }
-        if (momentSlope != 0) {
-            Multipole m = loadMultipole(particle, numAtoms, localMoments, localMomentsYz);
-            if (frames[particle].w != NoAxisType)
-                m = inLabFrame(m, BUILD_FRAME(position, frames[particle]));
-            sum += momentSlope * (energyIn(TOTAL_SITE_SUM(i).potential, m) - dot(field, r * m.charge + m.dipole));
-        }
-        if (alphaSlope != 0)
-            sum += alphaSlope *
-                   byPolarizability(i, numAtoms, realField, reciprocalField, controls, numOrders, weights, orderFields);
+    real sum = 0;
+    const int particle = particleInSlot[slot], i = sortedIndex[particle];
+    const Position position = positions[i];
+    const real momentSlope = slopes[groups[particle].x];
+    const real alphaSlope = slopes[groups[particle].y] * loadPolarity(particlePolarities, particle).polarizability;
+    real3 r = zero3();
+    if (HAS_FIELD) {
+        const mixed4 place = UNWRAPPED_POSITION(slot);
+        const Multipole m = LOAD_MULTIPOLE(i);
+        r = make_real3((real)place.x, (real)place.y, (real)place.z);
+        sum -= dot(fieldSlope, r * m.charge + m.dipole + meanOfSets(loadVectors(dipoles, i, numAtoms)));
     }
-    derivatives[GLOBAL_ID * rowLength + column] += COULOMB_CONSTANT * sum;
+    if (momentSlope != 0) {
+        Multipole m = loadMultipole(particle, numAtoms, localMoments, localMomentsYz);
+        if (frames[particle].w != NoAxisType)
+            m = inLabFrame(m, BUILD_FRAME(position, frames[particle]));
+        sum += momentSlope * (energyIn(TOTAL_SITE_SUM(i).potential, m) - dot(field, r * m.charge + m.dipole));
+    }
+    if (alphaSlope != 0)
+        sum += alphaSlope *
+               byPolarizability(i, numAtoms, realField, reciprocalField, controls, numOrders, weights, orderFields);
+    terms[DerivativeTotal * numAtoms + i] = COULOMB_CONSTANT * sum;
 }

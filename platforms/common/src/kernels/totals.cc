@@ -3,14 +3,14 @@
 #include "contextPositions.cc"
 #include "failures.cc"
 
-// Sums the first `count` of the sites' terms.
-KERNEL void sumSiteTerms(int numAtoms, int count, GLOBAL const real* RESTRICT terms, TOTALS_ARG) {
-    mixed sums[LambdaTotal] = {0};
+// Sums the sites' terms in the range [first, end).
+KERNEL void sumSiteTerms(int numAtoms, int first, int end, GLOBAL const real* RESTRICT terms, TOTALS_ARG) {
+    mixed sums[NumSiteTerms] = {0};
     for (int i = GLOBAL_ID; i < numAtoms; i += GLOBAL_SIZE)
 #pragma unroll
-        for (int k = 0; k < LambdaTotal; k++)
-            sums[k] += k < count ? terms[k * numAtoms + i] : 0;
-    STORE_BLOCK_SUMS(sums, EnergyTotal, LambdaTotal);
+        for (int k = 0; k < NumSiteTerms; k++)
+            sums[k] += k >= first && k < end ? terms[k * numAtoms + i] : 0;
+    STORE_BLOCK_SUMS(sums, 0, NumSiteTerms);
 }
 
 KERNEL void countMoved(int numAtoms, CONTEXT_ARGS, GLOBAL const mixed4* RESTRICT evaluatedAt, TOTALS_ARG) {
@@ -21,12 +21,12 @@ KERNEL void countMoved(int numAtoms, CONTEXT_ARGS, GLOBAL const mixed4* RESTRICT
 }
 
 // Adds to OpenMM's store of derivatives, which has a row for each thread.
-KERNEL void addLambdaDerivative(int numAtoms, GLOBAL const real* RESTRICT terms, GLOBAL mixed* RESTRICT derivatives,
-                                int rowLength, int column, STATUS_ARG) {
-    if (isPassSkipped(status, Unset))
+KERNEL void addDerivative(int numAtoms, GLOBAL const real* RESTRICT terms, GLOBAL mixed* RESTRICT derivatives,
+                          int rowLength, int column, STATUS_ARG) {
+    if (isPassSkipped(status, Unset) || status->gridOverflow)
         return;
     mixed sum = 0;
     for (int i = GLOBAL_ID; i < numAtoms; i += GLOBAL_SIZE)
-        sum += terms[LambdaTotal * numAtoms + i];
+        sum += terms[DerivativeTotal * numAtoms + i];
     derivatives[GLOBAL_ID * rowLength + column] += sum;
 }

@@ -4,9 +4,9 @@
 
 enum {
     // These are sums of terms that an evaluation leaves for each site.
-    EnergyTotal,                   // kJ/mol
-    VirialTotal,                   // kJ/mol, row by row
-    LambdaTotal = VirialTotal + 9, // dU/dlambda of the vdW force
+    EnergyTotal,                       // kJ/mol
+    VirialTotal,                       // kJ/mol, row by row
+    DerivativeTotal = VirialTotal + 9, // of the energy by one parameter, kJ/mol
     NumSiteTerms,
 
     MovedTotal = NumSiteTerms,                // the atoms that are not where they were in the last evaluation

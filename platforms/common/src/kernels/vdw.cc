@@ -176,7 +176,7 @@ computeVdw(RANGE_ARGS, int numAtoms, BOX_ARG, GLOBAL const Position* RESTRICT si
 #if DERIVATIVES
     const real byLambda = teamSum(team.size, feels ? v.byLambda : 0) * REAL(0.5) * factors.y;
     if (team.leads)
-        terms[LambdaTotal * numAtoms + team.atom] = byLambda;
+        terms[DerivativeTotal * numAtoms + team.atom] = byLambda;
 #endif
 #if WANT_VIRIAL
     const Tensor w =
