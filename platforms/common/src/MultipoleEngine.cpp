@@ -45,6 +45,7 @@ MultipoleEngine::MultipoleEngine(SharedStages& stages, const Model& model, const
 void MultipoleEngine::upload(const Model& newModel) {
     model = &newModel;
     replays.forget();
+    totals.forgetLaunches();
     schedule.clear();
     controls.reset();
     givenDipoleEngine.reset();
@@ -83,11 +84,15 @@ void MultipoleEngine::start(Wanted newWanted) {
     begin(newWanted, false);
 }
 
-void MultipoleEngine::enqueueDerivativeSum(int index) {
-    if (variant.hasField)
-        order.updateUnwrapping();
-    sites.enqueueDerivative(index);
-    totals.enqueueSum(DerivativeTotal);
+Summation MultipoleEngine::derivativeSummation(int index) {
+    // One of OpenMM's evaluations leaves the terms of the last derivative, and nothing else writes those of an only
+    // one.
+    const bool hasTerms = !isQuery && model->derivativeNames.size() == 1;
+    return {{DerivativeTotal, index, hasTerms ? 1 : 0}, variant.hasField, [this, index, hasTerms] {
+                if (!hasTerms)
+                    sites.enqueueDerivative(index);
+                totals.enqueueSum(DerivativeTotal);
+            }};
 }
 
 double MultipoleEngine::evaluate(Wanted newWanted, SolverStatistics& statistics) {
@@ -256,10 +261,11 @@ double MultipoleEngine::readEnergy() {
     if (!wanted.energy)
         return 0.0;
     const bool isInField = controls->field != OpenMM::Vec3();
-    totals.enqueueSum(EnergyTotal);
-    if (isInField)
-        sites.enqueueDipoleSums();
-    const Sums sums = totals.read();
+    const Sums sums = totals.read({{}, isInField, [&] {
+                                       totals.enqueueSum(EnergyTotal);
+                                       if (isInField)
+                                           sites.enqueueDipoleSums();
+                                   }});
     return sums.values[EnergyTotal] + (isInField ? externalEnergy(sums) : 0.0);
 }
 

@@ -43,7 +43,7 @@ public:
     bool hasVirial() const { return wanted.virial; }
     /** Whether the last evaluation went on from the dipoles to the potentials at the sites. */
     bool hasResults() const { return wanted.index() != 0 || !isQuery; }
-    void enqueueDerivativeSum(int index);
+    Summation derivativeSummation(int index);
     /** An engine for the same sites that does not solve, but takes the dipoles that it is given. */
     MultipoleEngine& companion();
     const MultipoleControls& currentControls() const { return *controls; }

@@ -8,7 +8,7 @@ namespace OpenMMPolar {
 
 namespace {
 
-constexpr Wanted Energy = {true, false, false}, Virial = {false, true, true};
+constexpr Wanted Energy = {true, false, false}, Forces = {false, true, false}, Virial = {false, true, true};
 
 /** The sites' terms and the convolution's. */
 Matrix3 virialOf(const Sums& sums) {
@@ -24,20 +24,20 @@ MultipoleControls withoutField(MultipoleControls controls) {
 
 } // namespace
 
-Sums MultipoleQueries::solvedSums(const std::function<void()>& enqueue, bool hasResults, Wanted needed) {
-    const std::optional<Sums> known = engine.totals.readIfCurrent(hasResults ? enqueue : [] {});
+Sums MultipoleQueries::solvedSums(const std::function<Summation()>& describe, bool hasResults, Wanted needed) {
+    const Summation nothing = {{MovedTotal}, false, [] {}};
+    const std::optional<Sums> known = engine.totals.readIfCurrent(hasResults ? describe() : nothing);
     if (known && hasResults)
         return *known;
     if (known)
         engine.addResults(needed);
     else
         engine.evaluate(needed, statistics);
-    enqueue();
-    return engine.totals.read();
+    return engine.totals.read(describe());
 }
 
 Sums MultipoleQueries::dipoleSums() {
-    return solvedSums([&] { engine.sites.enqueueDipoleSums(); });
+    return solvedSums([&] { return Summation{{ChargeDipoleTotal}, true, [&] { engine.sites.enqueueDipoleSums(); }}; });
 }
 
 std::pair<std::vector<Vec3>, std::vector<Vec3>> MultipoleQueries::getDipoles() {
@@ -92,12 +92,17 @@ std::vector<Vec3> MultipoleQueries::getElectricField(const std::vector<int>& par
 Matrix3 MultipoleQueries::getVirial() {
     engine.expectVirialQuery();
     const Vec3 field = engine.currentControls().field;
+    const bool isInField = field != Vec3();
     const auto enqueue = [&] {
         engine.totals.enqueueSum(VirialTotal);
-        if (field != Vec3())
+        if (isInField)
             engine.sites.enqueueDipoleSums();
     };
-    const Sums sums = solvedSums(enqueue, engine.hasVirial(), Virial);
+    const Sums sums = solvedSums(
+        [&] {
+            return Summation{{VirialTotal, isInField ? 1 : 0}, isInField, enqueue};
+        },
+        engine.hasVirial(), Virial);
     Matrix3 virial = virialOf(sums);
     const Matrix3 ofOrders = virialOfOrders();
     for (int a = 0; a < 3; a++)
@@ -106,7 +111,8 @@ Matrix3 MultipoleQueries::getVirial() {
 }
 
 double MultipoleQueries::getDerivative(int index) {
-    return solvedSums([&] { engine.enqueueDerivativeSum(index); }, engine.hasResults(), Energy).values[DerivativeTotal];
+    return solvedSums([&] { return engine.derivativeSummation(index); }, engine.hasResults(), Forces)
+        .values[DerivativeTotal];
 }
 
 // Under Extrapolated polarization, order l of the d set also interacts with sum_n w_(l+n+1) mu_p^(n). That is the

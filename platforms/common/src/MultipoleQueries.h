@@ -21,9 +21,9 @@ public:
     double getDerivative(int index);
 
 private:
-    /** Gives the sums that a function enqueues. First solves, and computes the results needed, unless they are there.
+    /** Gives the sums. First solves, and computes the results needed, unless they are there.
      */
-    Sums solvedSums(const std::function<void()>& enqueue, bool hasResults = true, Wanted needed = {});
+    Sums solvedSums(const std::function<Summation()>& describe, bool hasResults = true, Wanted needed = {});
     Sums dipoleSums();
     /** Evaluates the companion with these dipoles, which are real4 for each set and sorted site. */
     double evaluateWith(std::vector<double> dipoles, const MultipoleControls& controls, Wanted wanted);

@@ -172,7 +172,6 @@ void MultipoleSites::enqueueDerivative(int index) {
 }
 
 void MultipoleSites::enqueueDipoleSums() {
-    order.updateUnwrapping();
     queryProgram.launch("sumDipoles", totals.threadsFor(device.numAtoms()), order.args(), order.contextArgs(),
                         momentArgs(), dipoles, totals.blockSums);
 }

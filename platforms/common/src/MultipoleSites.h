@@ -29,6 +29,7 @@ public:
     void enqueueFinish(Wanted wanted);
     /** The sites' terms of one of the model's derivatives. With a field, it needs SpatialOrder::updateUnwrapping(). */
     void enqueueDerivative(int index);
+    /** Needs SpatialOrder::updateUnwrapping(). */
     void enqueueDipoleSums();
 
     /** MOMENT_ARGS */

@@ -134,7 +134,7 @@ void ReciprocalSpace::enqueueField(int pass) {
 
 void ReciprocalSpace::enqueueGather(int pass) {
     gatherPrograms[FieldOnly].launchTeams("gatherField", {device.numAtoms(), device.layout().gather, CostPerAtom},
-                                          splineArgs(), grid, sites.momentArgs(),
+                                          splineArgs(), grid, sites.momentArgs(), sites.polarities,
                                           pass == 0 || pass == Unset ? sites.dipoles : sites.sources,
                                           sites.reciprocalField, sites.reciprocalHessians, results.status, pass);
 }

@@ -108,13 +108,13 @@ void SpatialOrder::uploadBox() {
     isUploaded = true;
 }
 
-void SpatialOrder::updateUnwrapping() {
+bool SpatialOrder::updateUnwrapping() {
     // OpenMM changes its offsets without notice.
     const BoxVectors vectors = currentBox(device.context());
     const std::vector<OpenMM::mm_int4>& offsets = device.context().getPosCellOffsets();
     if (vectors == unwrappedBox && offsets.size() == uploadedOffsets.size() &&
         std::memcmp(offsets.data(), uploadedOffsets.data(), offsets.size() * sizeof(offsets[0])) == 0)
-        return;
+        return false;
     std::vector<double> shifts;
     for (int slot = 0; slot < device.numAtoms(); slot++) {
         const Vec3 shift =
@@ -124,6 +124,7 @@ void SpatialOrder::updateUnwrapping() {
     unwrapping.upload(std::move(shifts));
     unwrappedBox = vectors;
     uploadedOffsets = offsets;
+    return true;
 }
 
 KernelArgs SpatialOrder::contextArgs() {

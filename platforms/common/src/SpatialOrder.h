@@ -35,8 +35,8 @@ public:
     /** Enqueues the sort, unless it is current. */
     void update();
     long long numSorts() const { return sorts; }
-    /** Makes sure that kernels can undo OpenMM's wrapping of the positions. */
-    void updateUnwrapping();
+    /** Makes sure that kernels can undo OpenMM's wrapping of the positions. Returns whether they could not yet. */
+    bool updateUnwrapping();
     /** CONTEXT_ARGS */
     KernelArgs contextArgs();
     /** ORDER_ARGS */

@@ -19,7 +19,7 @@ Sums addShares(const Mixed* shares) {
 } // namespace
 
 Totals::Totals(Device& device, SpatialOrder& order)
-    : device(device), order(order), program(device, "totals.cc", boxDefines(BoxShape::None)),
+    : device(device), order(order), program(device, "totals.cc", boxDefines(BoxShape::None)), replays(device),
       evaluatedAt(device, "evaluatedAt", Scalar::Mixed, 4, device.numAtoms()),
       terms(device, "siteTerms", Scalar::Real, NumSiteTerms, device.numAtoms()),
       blockSums(device, "blockSums", Scalar::Mixed, NumTotals, MaxSummingBlocks),
@@ -45,6 +45,17 @@ void Totals::enqueueDerivative(const std::string& parameter, DeviceArray& status
 
 Sums Totals::read() {
     readback->start(blockSums.get());
+    return waitForSums();
+}
+
+Sums Totals::read(const Summation& summation) {
+    if (summation.unwraps)
+        order.updateUnwrapping();
+    summation.enqueue();
+    return read();
+}
+
+Sums Totals::waitForSums() {
     const void* shares = readback->wait();
     return device.bytesOf(Scalar::Mixed) == sizeof(double) ? addShares(static_cast<const double*>(shares))
                                                            : addShares(static_cast<const float*>(shares));
@@ -56,19 +67,24 @@ void Totals::remember() {
     knownBox = currentBox(device.context());
 }
 
-std::optional<Sums> Totals::readIfCurrent(const std::function<void()>& enqueue) {
+std::optional<Sums> Totals::readIfCurrent(const Summation& summation) {
     if (!isKnown || knownBox != currentBox(device.context()))
         return std::nullopt;
     // Another force may have sorted other positions since. The same positions give the same order again.
     if (knownSort != order.numSorts())
         order.update();
     knownSort = order.numSorts();
-    if (!order.isPeriodic())
-        order.updateUnwrapping();
-    program.launch("countMoved", threadsFor(device.numAtoms()), device.numAtoms(), order.contextArgs(), evaluatedAt,
-                   blockSums);
-    enqueue();
-    const Sums sums = read();
+    const auto enqueue = [&] {
+        program.launch("countMoved", threadsFor(device.numAtoms()), device.numAtoms(), order.contextArgs(), evaluatedAt,
+                       blockSums);
+        summation.enqueue();
+        readback->start(blockSums.get());
+    };
+    // The wrapping rarely changes, so the host looks at it while the device already works.
+    replays.run(summation.key, enqueue);
+    if ((summation.unwraps || !order.isPeriodic()) && order.updateUnwrapping())
+        replays.run(summation.key, enqueue);
+    const Sums sums = waitForSums();
     isKnown = sums.values[MovedTotal] == 0.0;
     return isKnown ? std::optional(sums) : std::nullopt;
 }

@@ -16,6 +16,13 @@ struct Sums {
     Matrix3 virial() const { return {vector(VirialTotal), vector(VirialTotal + 3), vector(VirialTotal + 6)}; }
 };
 
+/** The sums that a query needs. */
+struct Summation {
+    Replays::Key key; ///< the same for the same launches
+    bool unwraps;     ///< whether the launches need SpatialOrder::updateUnwrapping()
+    std::function<void()> enqueue;
+};
+
 /** Sums over the sites of a force's last evaluation, and whether that evaluation still holds. */
 class Totals {
 public:
@@ -28,6 +35,7 @@ public:
     /** Adds the sites' terms of DerivativeTotal to OpenMM's derivative by this parameter. */
     void enqueueDerivative(const std::string& parameter, DeviceArray& status);
     Sums read();
+    Sums read(const Summation& summation);
 
     /** RECORD_ARGS */
     KernelArgs recordArgs() { return program.pack(order.loaded, evaluatedAt); }
@@ -35,13 +43,18 @@ public:
     void forget() { isKnown = false; }
     /** The evaluation has succeeded. */
     void remember();
-    /** If the positions and the box are still those of that evaluation, gives the sums that a function enqueues. */
-    std::optional<Sums> readIfCurrent(const std::function<void()>& enqueue);
+    /** The model has changed, and with it the arguments of a Summation's launches. */
+    void forgetLaunches() { replays.forget(); }
+    /** Gives the sums if the positions and the box are still those of that evaluation. */
+    std::optional<Sums> readIfCurrent(const Summation& summation);
 
 private:
+    Sums waitForSums();
+
     Device& device;
     SpatialOrder& order;
     Program program;
+    Replays replays;
     bool isKnown = false;
     long long knownSort = 0;
     BoxVectors knownBox{};

@@ -105,17 +105,17 @@ void VdwEngine::checkOutcome() {
 }
 
 Sums VdwEngine::querySum(int total, double newLambda) {
+    const Summation summation = {{total}, false, [&] { totals.enqueueSum(total); }};
     const bool needsVirial = total == VirialTotal;
     if ((wanted.virial || !needsVirial) && newLambda == lambda)
-        if (const std::optional<Sums> sums = totals.readIfCurrent([&] { totals.enqueueSum(total); }))
+        if (const std::optional<Sums> sums = totals.readIfCurrent(summation))
             return *sums;
     wanted = {false, true, needsVirial};
     lambda = newLambda;
     enqueuePairs();
     stages.background.join();
     checkOutcome();
-    totals.enqueueSum(total);
-    return totals.read();
+    return totals.read(summation);
 }
 
 Matrix3 VdwEngine::getVirial(double newLambda) {

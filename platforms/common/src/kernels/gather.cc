@@ -78,11 +78,13 @@ FUNCTION real selfField(MESH_ARG) {
 
 // The field of what a pass has spread: dipoles, with the permanent moments in pass 0 and among the results.
 KERNEL void gatherField(RANGE_ARGS, int numAtoms, MESH_ARG, SPLINE_ARGS, GLOBAL const real* RESTRICT grid, MOMENT_ARGS,
-                        GLOBAL const real4* RESTRICT dipoles, GLOBAL real4* RESTRICT fields,
-                        GLOBAL real4* RESTRICT hessians, STATUS_ARG, int pass) {
+                        GLOBAL const real4* RESTRICT polarities, GLOBAL const real4* RESTRICT dipoles,
+                        GLOBAL real4* RESTRICT fields, GLOBAL real4* RESTRICT hessians, STATUS_ARG, int pass) {
     if (isPassSkipped(status, pass))
         return;
     const Team team = JOIN_TEAM(GATHER_TEAM);
+    if (DERIVATIVES && pass == Unset && !WARP_ANY(loadPolarity(polarities, team.atom).varies))
+        return;
     const Matrix toLab = transposed(toMeshUnits(mesh));
     const bool isWhole = pass == 0 || pass == Unset;
     const Vectors own = isWhole ? loadVectors(dipoles, team.atom, numAtoms) : loadSources(dipoles, team.atom, numAtoms);

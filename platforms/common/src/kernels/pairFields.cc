@@ -13,11 +13,11 @@ FUNCTION void storeTeamField(Team team, GLOBAL real4* RESTRICT fields, int numAt
 
 // The solver needs the field at the polarizable sites, and a derivative needs it at those that vary. Under Mutual
 // polarization, that takes a pass of its own among the results.
-FUNCTION bool needsField(Polarity polarity, int pass) {
+FUNCTION bool needsField(Polarity polarity, bool amongResults) {
     if (GIVEN_DIPOLES)
         return true;
     if (MUTUAL)
-        return pass == Unset ? polarity.varies : polarity.polarizability > 0;
+        return amongResults ? polarity.varies : polarity.polarizability > 0;
     return polarity.polarizability > 0 || polarity.varies;
 }
 
@@ -37,7 +37,9 @@ KERNEL void BOUNDED(FIELD_BLOCKS) computeFirstField(RANGE_ARGS, PAIR_ARGS, MOMEN
     const Team team = JOIN_TEAM(FIELD_TEAM);
     const Position position = positions[team.atom];
     const Polarity polarity = loadPolarity(polarities, team.atom);
-    const int2 lengths = needsField(polarity, pass) ? listLengths[team.atom] : make_int2(0, 0);
+    const int2 lengths = needsField(polarity, pass == Unset) ? listLengths[team.atom] : make_int2(0, 0);
+    if (DERIVATIVES && pass == Unset && !WARP_ANY(polarity.varies))
+        return;
     Vectors field = zeroVectors();
     real3 unscaledField = zero3();
 
@@ -103,7 +105,7 @@ KERNEL void BOUNDED(MUTUAL_BLOCKS) computeMutualField(RANGE_ARGS, PAIR_ARGS, GLO
     const Team team = JOIN_TEAM(FIELD_TEAM);
     const Position position = positions[team.atom];
     const Polarity polarity = loadPolarity(polarities, team.atom);
-    const int2 lengths = needsField(polarity, pass) ? listLengths[team.atom] : make_int2(0, 0);
+    const int2 lengths = needsField(polarity, pass == Unset) ? listLengths[team.atom] : make_int2(0, 0);
     MutualSum sum;
     sum.field = zeroVectors();
     FOR_EACH_SET (set)
