@@ -6,8 +6,8 @@ import pytest
 
 import openmmpolar
 from support import amoeba, synthetic
-from support.cases import NONBONDED
-from support.checks import assert_same
+from support.cases import NONBONDED, as_array
+from support.checks import assert_close, assert_same
 from support.oracles import stock_result
 from support.synthetic import site
 
@@ -56,3 +56,11 @@ def test_a_mesh_that_overflows_is_spread_again_more_coarsely(target):
     crowd = 0.02 * np.indices((4, 4, 4)).reshape(3, -1).T[:60] + 0.5
     case = synthetic.from_sites([site(0.1)] * 60, crowd).using("PME", "Mutual")
     assert_same(case.start(target).evaluate(), stock_result(case), target.tolerance)
+
+
+def test_a_mesh_overflow_is_noticed_when_only_forces_are_asked_for(mixed_target):
+    crowd = 0.2 * np.indices((4, 4, 4)).reshape(3, -1).T + 5.0
+    case = synthetic.from_sites([site(1.0)] * 64, crowd, 20.0 * np.eye(3)).using("PME", "Mutual")
+    case.multipoles.setPMEParameters(1.0, 24, 24, 24)
+    forces = case.start(mixed_target).context.getState(forces=True).getForces(asNumpy=True)
+    assert_close(as_array(forces), stock_result(case).forces, mixed_target.tolerance)

@@ -69,6 +69,9 @@ public:
     /** Makes the device current on this thread for as long as the result lives. */
     virtual std::unique_ptr<Handle> select() noexcept = 0;
 
+    /** Whether this Context lies inside a CustomCVForce or an ATMForce. Ask while it is being created. */
+    virtual bool isLinked() const = 0;
+
     /** The threads that can exchange values without a barrier; 1 if the dialect has no way to. */
     virtual int warpSize() const = 0;
     virtual const std::string& dialect() const = 0;

@@ -12,6 +12,8 @@ namespace {
 const std::string ForceName = "PolarizableMultipoleForce";
 /// After the mesh overflows, its sums get this much coarser, up to the limit.
 constexpr double HeadroomStep = 16.0, MaxHeadroom = 1e12;
+/// Beyond these, a field (kJ/mol/nm/e) or a factor of the moments may make forces overflow.
+constexpr double OrdinaryField = 1e5, OrdinaryFactor = 10.0;
 
 int indexOfLargest(const std::vector<double>& values) {
     return static_cast<int>(std::max_element(values.begin(), values.end()) - values.begin());
@@ -113,6 +115,7 @@ double MultipoleEngine::addResults(Wanted newWanted) {
 void MultipoleEngine::begin(Wanted newWanted, bool forQuery) {
     wanted = newWanted;
     isQuery = forQuery;
+    results.beginEvaluation();
     plan = usesPredictor() ? schedule.plan(device.context().getTime()) : PredictorSchedule::Plan();
     if (!usesPredictor() || !wanted.forces || isQuery)
         plan.storeSlot = -1;
@@ -142,11 +145,12 @@ void MultipoleEngine::startAttempt() {
 
 void MultipoleEngine::enqueuePasses(int first, int last, bool withSetup) {
     progress.lastEnqueued = last;
-    replays.run({first, last, (withSetup ? 1 : 0) + (isQuery ? 2 : 0), wanted.index()}, [&] {
+    // Whoever wants more than forces waits for the end anyway. And only a solve gives warning of an overflow.
+    const bool readsEarly = wanted.forces && !wanted.energy && !isQuery && solver && hasOrdinaryControls();
+    replays.run({first, last, (withSetup ? 1 : 0) + (isQuery ? 2 : 0) + (readsEarly ? 4 : 0), wanted.index()}, [&] {
         for (int pass = first; pass <= last; pass++)
             enqueuePass(pass, withSetup && pass == 0);
-        // Whoever wants more than forces waits for the end anyway.
-        if (wanted.forces && !wanted.energy && !isQuery) {
+        if (readsEarly) {
             statusQueue.fork([&] { results.enqueueStatus(); });
             enqueueResults();
             statusQueue.join();
@@ -155,6 +159,12 @@ void MultipoleEngine::enqueuePasses(int first, int last, bool withSetup) {
             results.enqueueStatus();
         }
     });
+}
+
+bool MultipoleEngine::hasOrdinaryControls() const {
+    const std::vector<double>& factors = controls->momentFactors;
+    return controls->field.dot(controls->field) < OrdinaryField * OrdinaryField &&
+           std::all_of(factors.begin(), factors.end(), [](double factor) { return std::abs(factor) < OrdinaryFactor; });
 }
 
 void MultipoleEngine::inBothSpaces(const std::function<void()>& real, const std::function<void()>& reciprocal) {
@@ -241,7 +251,7 @@ Status MultipoleEngine::complete(SolverStatistics& statistics) {
         continueSolve(status, statistics);
     }
     results.checkOverflow(status, MinimizationScope::isActive());
-    if (status.forceTooLarge == 0) // Otherwise the status has been cleared, and nothing more can be computed.
+    if (status.forceTooLarge == 0) // Otherwise a query must meet that error.
         totals.remember();
     return status;
 }

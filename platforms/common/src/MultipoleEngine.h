@@ -67,6 +67,7 @@ private:
     void enqueuePasses(int first, int last, bool withSetup);
     void enqueuePass(int pass, bool withSetup);
     void enqueueResults();
+    bool hasOrdinaryControls() const;
     bool iterates() const { return variant.mutual && solver; }
     void inBothSpaces(const std::function<void()>& real, const std::function<void()>& reciprocal);
     Status waitForStatus();

@@ -30,8 +30,7 @@ public:
         launchInParts(kernel, work, pack(0, 0, args...));
     }
 
-    /** The items that one part takes. */
-    int itemsPerLaunch(const Teamwork& work) const;
+    int numParts(const Teamwork& work) const { return (work.numItems - 1) / itemsPerLaunch(work) + 1; }
 
     template <class... Args>
     KernelArgs pack(Args&&... args) const {
@@ -48,6 +47,7 @@ private:
     static void append(KernelArgs& args, const KernelArg& arg);
     static void append(KernelArgs& args, const KernelArgs& more);
     void append(KernelArgs& args, double value) const;
+    int itemsPerLaunch(const Teamwork& work) const;
     void launchPacked(const std::string& kernel, size_t threads, const KernelArgs& args);
     void launchInParts(const std::string& kernel, const Teamwork& work, KernelArgs args);
 

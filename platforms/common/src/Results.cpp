@@ -22,6 +22,12 @@ void Results::setReceivers(const std::vector<int>& receivers) {
     uploadLists(received, shareStarts, shareIndices);
 }
 
+void Results::beginEvaluation() {
+    if (isUnfinished)
+        status.clear();
+    isUnfinished = true;
+}
+
 void Results::enqueueForces() {
     OpenMM::ComputeContext& context = device.context();
     program.launch("addForces", device.numAtoms(), device.numAtoms(), context.getPaddedNumAtoms(), order.contextSlots,
@@ -33,8 +39,6 @@ Status Results::waitForStatus() {
 }
 
 Structure Results::structure() {
-    // The error that follows takes the place of any overflow that is still to be reported.
-    status.clear();
     return {*device.context().getContextImpl(), order.isPeriodic()};
 }
 
@@ -51,10 +55,9 @@ void Results::checkSeparations(const Status& reported) {
 
 void Results::checkOverflow(const Status& reported, bool minimizing) {
     const int culprit = reported.notFinite != 0 || minimizing ? reported.notFinite : reported.forceTooLarge;
+    isUnfinished = culprit != 0 || reported.forceTooLarge != 0;
     if (culprit != 0)
         failForceOverflow(forceName, structure(), culprit - 1);
-    if (reported.forceTooLarge != 0)
-        status.clear();
 }
 
 } // namespace OpenMMPolar

@@ -15,6 +15,8 @@ public:
 
     /** Takes the particle that receives each share, or -1. */
     void setReceivers(const std::vector<int>& receivers);
+    /** Drops what an evaluation that ended in an exception has left to report. */
+    void beginEvaluation();
     void enqueueForces();
 
     void enqueueStatus() { readback->start(status.get()); }
@@ -26,13 +28,14 @@ public:
     /** Each throws the error, if the status reports one of its kind. */
     void checkPositions(const Status& reported);
     void checkSeparations(const Status& reported);
-    /** Forces that are only too large are no error to the minimizer. */
+    /** Forces that are only too large are no error to the minimizer. This ends the evaluation. */
     void checkOverflow(const Status& reported, bool minimizing);
 
 private:
     Device& device;
     SpatialOrder& order;
     std::string forceName;
+    bool isUnfinished = false;
     Program program;
     std::unique_ptr<Backend::Readback> readback;
     DeviceArray shareStarts, shareIndices;

@@ -87,7 +87,8 @@ SpatialOrder& SharedStages::order(bool periodic) {
     auto& order = orders.at(periodic ? 1 : 0);
     if (!order) {
         order = std::make_unique<SpatialOrder>(device, periodic);
-        if (periodic)
+        // A linked Context gets its positions anew for each evaluation, which would not match its record of wrapping.
+        if (periodic && !device.backend().isLinked())
             requestWrapping(device.context());
     }
     return *order;

@@ -76,7 +76,7 @@ void SpatialOrder::update() {
         updateUnwrapping();
     if (!isUploaded || (periodic && uploadedBox != currentBox(device.context())))
         uploadBox();
-    replays.run({}, [&] { enqueueSort(); });
+    replays.run({program.numParts(rankingWork())}, [&] { enqueueSort(); });
     sorts++;
     isCurrent = true;
 }
@@ -104,6 +104,7 @@ void SpatialOrder::uploadBox() {
     box.add(isDouble ? Scalar::Real : Scalar::Int, {toCoord(b[0] / a[0]), toCoord(c[0] / a[0]), toCoord(c[1] / b[1])});
     box.add(Scalar::Int, {static_cast<double>(cellsX), static_cast<double>(cellsY), static_cast<double>(cellsZ)});
     box.upload();
+    numRows = cellsY * cellsZ;
     uploadedBox = vectors;
     isUploaded = true;
 }
@@ -135,6 +136,11 @@ KernelArgs SpatialOrder::contextArgs() {
                         alwaysUnwraps() ? 1 : 0);
 }
 
+// Each atom and each cell is compared with a whole row.
+Teamwork SpatialOrder::rankingWork() const {
+    return {device.numAtoms() + maxCells, 1, periodic ? 0.02 * device.numAtoms() / numRows : 0.0};
+}
+
 void SpatialOrder::enqueueSort() {
     const int numAtoms = device.numAtoms();
     program.launch("loadPositions", numAtoms, numAtoms, box.array, contextArgs(), loaded,
@@ -143,8 +149,8 @@ void SpatialOrder::enqueueSort() {
         return;
     program.launch("findRowStarts", 1, box.array, rowSizes, rowStarts);
     program.launch("groupByRow", numAtoms, numAtoms, box.array, unsorted, rowStarts, arrivals, keys);
-    program.launch("sortRows", numAtoms + maxCells, numAtoms, box.array, unsorted, rowStarts, keys, positions,
-                   sortedIndex, cellStarts);
+    program.launchTeams("sortRows", rankingWork(), numAtoms, box.array, unsorted, rowStarts, keys, positions,
+                        sortedIndex, cellStarts);
 }
 
 } // namespace OpenMMPolar

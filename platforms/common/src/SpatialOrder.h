@@ -45,11 +45,12 @@ public:
 private:
     void uploadBox();
     bool alwaysUnwraps() const;
+    Teamwork rankingWork() const;
     void enqueueSort();
 
     Device& device;
     bool periodic;
-    int maxRows, maxCells;
+    int maxRows, maxCells, numRows = 1;
     bool isCurrent = false, isUploaded = false;
     long long sorts = 0;
     BoxVectors uploadedBox{}, unwrappedBox{};

@@ -1,5 +1,6 @@
 #include "VdwEngine.h"
 #include "openmmpolar/Minimization.h"
+#include "openmmpolar/internal/Constants.h"
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -10,6 +11,7 @@ namespace {
 
 /// nm. A pair with a smaller sigma has no energy to speak of either way, but (r/sigma)^6 would overflow a float.
 constexpr double MinSigma = 5e-5;
+constexpr double LiquidDensity = 100.0; ///< atoms/nm^3
 
 } // namespace
 
@@ -57,17 +59,21 @@ void VdwEngine::start(Wanted newWanted, double newLambda) {
 
 void VdwEngine::enqueuePairs() {
     totals.forget();
+    results.beginEvaluation();
     order.update();
     Program& program = programs[wanted];
-    const Teamwork work = {device.numAtoms(), device.layout().vdw, order.expectedNeighbors(model->cutoff)};
-    const int numParts = (work.numItems - 1) / program.itemsPerLaunch(work) + 1;
+    // The atoms may be a drop of liquid in an empty box.
+    const double inLiquid =
+        std::min<double>(device.numAtoms(), LiquidDensity * 4.0 / 3.0 * Pi * std::pow(model->cutoff, 3));
+    const Teamwork work = {device.numAtoms(), device.layout().vdw,
+                           std::max(inLiquid, order.expectedNeighbors(model->cutoff))};
     const int power = model->softcorePower;
     const double alpha = model->softcoreAlpha, rest = 1.0 - lambda;
     stages.background.fork([&] {
         program.launch("beginVdw", 1, std::pow(lambda, power), alpha * rest * rest,
                        power == 0 ? 0.0 : power * std::pow(lambda, power - 1), -2.0 * alpha * rest, softcore,
                        results.status);
-        replays.run({wanted.index(), numParts}, [&] {
+        replays.run({wanted.index(), program.numParts(work)}, [&] {
             program.launch("placeVdwSites", device.numAtoms(), order.args(), order.contextSlots, parentsAndKinds,
                            reductionsAndScales, sites, kinds, scales, totals.recordArgs(), results.status);
             program.launchTeams("computeVdw", work, device.numAtoms(), order.box.array, sites, order.cellStarts,
@@ -101,7 +107,8 @@ void VdwEngine::checkOutcome() {
         status = results.waitForStatus();
     }
     results.checkOverflow(status, MinimizationScope::isActive());
-    totals.remember();
+    if (status.forceTooLarge == 0)
+        totals.remember();
 }
 
 Sums VdwEngine::querySum(int total, double newLambda) {

@@ -12,15 +12,17 @@ namespace OpenMMPolar {
 
 const std::map<std::string, std::string>& cudaKernelFiles();
 
-// OpenMM's arrays throw from their destructors after a fault, which aborts the process, unless the private
-// CudaContext::contextIsValid is false. An explicit instantiation may name a private member, so the compiler finds it
-// and the build fails if a later OpenMM has none.
+// Two private members of CudaContext. An explicit instantiation may name them, so the compiler finds them, and the
+// build fails if a later OpenMM has none. OpenMM's arrays throw from their destructors after a fault, which aborts the
+// process, unless contextIsValid is false.
 bool CudaContext::*validityMark();
-template <bool CudaContext::*Member>
-struct ExposeValidityMark {
-    friend bool CudaContext::*validityMark() { return Member; }
+bool CudaContext::*linkMark();
+template <bool CudaContext::*Valid, bool CudaContext::*Linked>
+struct ExposeMarks {
+    friend bool CudaContext::*validityMark() { return Valid; }
+    friend bool CudaContext::*linkMark() { return Linked; }
 };
-template struct ExposeValidityMark<&CudaContext::contextIsValid>;
+template struct ExposeMarks<&CudaContext::contextIsValid, &CudaContext::isLinkedContext>;
 
 namespace {
 
@@ -153,6 +155,7 @@ public:
 
     std::unique_ptr<Handle> select() noexcept override { return std::make_unique<CudaSelection>(context.getContext()); }
 
+    bool isLinked() const override { return context.*linkMark(); }
     int warpSize() const override { return context.getSIMDWidth(); }
     const std::string& dialect() const override { return cudaKernelFiles().at("cudaDialect.cc"); }
 

@@ -152,14 +152,20 @@ FUNCTION int floorDivide(int index, int divisor) {
     return floorToInt((index + REAL(0.5)) * (1 / (real)divisor));
 }
 
+// Neither the cutoff nor a vdW site's shift is more than half an edge along any axis, whatever the radius. Going
+// further would overflow the coordinates.
+FUNCTION real reachAlong(real radius, real unit) {
+    return fmin(radius, REAL(1.001) * EDGE * unit);
+}
+
 FUNCTION Region findRegion(Position centre, real3 halfSize, real radius, BOX_ARG) {
     const real3 cells = make_real3(box->cellsX, box->cellsY, box->cellsZ) * (1 / (real)EDGE);
     Region region = {centre.x, centre.y, centre.z, centre.x * cells.x, centre.y * cells.y, centre.z * cells.z};
     region.cellX = box->unitX / cells.x;
     region.cellY = box->unitY / cells.y;
     region.cellZ = box->unitZ / cells.z;
-    region.spanY = (radius + halfSize.y) / region.cellY;
-    const real spanZ = (radius + halfSize.z) / region.cellZ;
+    region.spanY = (reachAlong(radius, box->unitY) + halfSize.y) / region.cellY;
+    const real spanZ = (reachAlong(radius, box->unitZ) + halfSize.z) / region.cellZ;
     region.firstZ = floorToInt(region.centreZ - spanZ);
     region.rowsPerLayer = (int)(2 * region.spanY) + 2;
     region.numRows = (floorToInt(region.centreZ + spanZ) + 1 - region.firstZ) * region.rowsPerLayer;
@@ -187,9 +193,10 @@ FUNCTION Reach findReach(const Search* search, int index, BOX_ARG) {
     const real gapY = gapToCell(centreY, y, region.cellY, search->halfSize.y);
     const real gapZ = gapToCell(region.centreZ, z, region.cellZ, search->halfSize.z);
     const real along2 = search->radius2 - gapY * gapY - gapZ * gapZ;
-    const real along = (SQRT(fmax(REAL(0), along2)) + search->halfSize.x) / region.cellX;
+    const real along = (reachAlong(SQRT(fmax(REAL(0), along2)), box->unitX) + search->halfSize.x) / region.cellX;
     reach.first = floorToInt(centreX - along);
-    reach.end = along2 < 0 || index >= region.numRows ? reach.first : floorToInt(centreX + along) + 1;
+    reach.end = along2 < 0 || y > centreY + region.spanY || index >= region.numRows ? reach.first
+                                                                                    : floorToInt(centreX + along) + 1;
     return reach;
 }
 

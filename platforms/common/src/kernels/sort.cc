@@ -13,8 +13,14 @@ FUNCTION int rowOf(Position p, BOX_ARG) {
     return binOf(p.z, box->cellsZ) * box->cellsY + binOf(p.y, box->cellsY);
 }
 
+FUNCTION mixed nearestToZero(mixed a, mixed b, mixed c) {
+    a = fabs(b) < fabs(a) ? b : a;
+    return fabs(c) < fabs(a) ? c : a;
+}
+
 // Reads OpenMM's positions into System order. contextSlots gets where OpenMM holds each particle, or -1 if its
-// position is unusable. Without a box, positions are measured from one of the atoms, the origin.
+// position is unusable. Without a box, positions are measured from an origin near the atoms. It comes from three of
+// them, in case one has flown off.
 KERNEL void loadPositions(int numAtoms, BOX_ARG, CONTEXT_ARGS, GLOBAL mixed4* RESTRICT loaded,
                           GLOBAL Position* RESTRICT positions, GLOBAL int* RESTRICT contextSlots,
                           GLOBAL mixed4* RESTRICT origin, GLOBAL int* RESTRICT rowSizes,
@@ -28,7 +34,9 @@ KERNEL void loadPositions(int numAtoms, BOX_ARG, CONTEXT_ARGS, GLOBAL mixed4* RE
     const bool usable = fabs(p.x) <= MAX_COORDINATE && fabs(p.y) <= MAX_COORDINATE && fabs(p.z) <= MAX_COORDINATE;
     contextSlots[particle] = usable ? slot : -1;
 #if !PERIODIC
-    const mixed4 first = CONTEXT_POSITION(0);
+    const mixed4 a = CONTEXT_POSITION(0), b = CONTEXT_POSITION(numAtoms / 2), c = CONTEXT_POSITION(numAtoms - 1);
+    const mixed4 first =
+        make_mixed4(nearestToZero(a.x, b.x, c.x), nearestToZero(a.y, b.y, c.y), nearestToZero(a.z, b.z, c.z), 0);
     if (slot == 0)
         *origin = first;
     p = make_mixed4(p.x - first.x, p.y - first.y, p.z - first.z, 0);
@@ -89,11 +97,13 @@ FUNCTION int placeOfKey(mm_ulong key, int row, GLOBAL const int* RESTRICT rowSta
 
 // The first numAtoms threads each place an atom. The others each find where a cell starts; a row has one more entry
 // than cells, for its end.
-KERNEL void sortRows(int numAtoms, BOX_ARG, GLOBAL const Position* RESTRICT unsorted,
+KERNEL void sortRows(int firstThread, int endThread, int numAtoms, BOX_ARG, GLOBAL const Position* RESTRICT unsorted,
                      GLOBAL const int* RESTRICT rowStarts, GLOBAL const mm_ulong* RESTRICT keys,
                      GLOBAL Position* RESTRICT positions, GLOBAL int* RESTRICT sortedIndex,
                      GLOBAL int* RESTRICT cellStarts) {
-    const int thread = GLOBAL_ID;
+    const int thread = firstThread + GLOBAL_ID;
+    if (thread >= endThread)
+        return;
     if (thread < numAtoms) {
         const mm_ulong key = keys[thread];
         const Position p = unsorted[(int)key];
