@@ -13,6 +13,9 @@ const std::map<std::string, std::string>& openclKernelFiles();
 
 namespace {
 
+/// OpenMM's own, and no warnings, which NVIDIA's compiler would count on the user's terminal.
+const char* const CompilerOptions = "-cl-mad-enable -cl-no-signed-zeros -w";
+
 std::string describeError(const cl::Error& error) {
     return "OpenCL error " + std::to_string(error.err()) + " in " + error.what();
 }
@@ -53,7 +56,7 @@ private:
 class OpenCLModule : public Backend::Module {
 public:
     OpenCLModule(OpenCLContext& context, const std::string& source)
-        : context(context), program(checked([&] { return context.createProgram(source); })) {}
+        : context(context), program(checked([&] { return context.createProgram(source, CompilerOptions); })) {}
 
     std::unique_ptr<Backend::Kernel> createKernel(const std::string& name) override {
         return checked([&] { return std::make_unique<OpenCLPolarKernel>(context, cl::Kernel(program, name.c_str())); });
