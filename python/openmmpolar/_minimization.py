@@ -4,8 +4,12 @@ import functools
 from typing import Any
 
 import openmm
+from openmm import unit
 
 from ._bindings import BufferedVdwForce, PolarizableMultipoleForce, ScopeHandle
+
+#: In kJ/mol. Far above any clash, and below a rejection even when a CustomCVForce scales that.
+_LARGEST_ENERGY = 1e-5 * ScopeHandle.RejectedEnergy
 
 
 class MinimizationScope:
@@ -44,10 +48,14 @@ def install() -> None:
         ):
             original(context, *args, **kwargs)
             return
+        groups = context.getIntegrator().getIntegrationForceGroups()
         with MinimizationScope():
             original(context, *args, **kwargs)
-        # A structure that is still impossible raises its error here.
-        context.getState(energy=True, forces=True, groups=context.getIntegrator().getIntegrationForceGroups())
+            energy = context.getState(energy=True, groups=groups).getPotentialEnergy()
+        # An iteration limit may stop it at forces too large for dynamics, from which it can still go on. Only a
+        # structure that has no energy at all raises its error here.
+        if not abs(energy.value_in_unit(unit.kilojoule_per_mole)) < _LARGEST_ENERGY:
+            context.getState(energy=True, forces=True, groups=groups)
 
     openmm.LocalEnergyMinimizer.minimize = staticmethod(minimize)
 

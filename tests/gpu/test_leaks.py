@@ -18,7 +18,7 @@ from support.cases import Run
 
 ROUNDS = int(os.environ.get("POLAR_LEAK_ROUNDS", "12"))
 #: OpenMM and the drivers keep a little for each Context, such as its worker thread. Bytes for each round.
-ALLOWED_GROWTH = 500_000
+ALLOWED_GROWTH = 100_000
 
 
 def resident_bytes():
@@ -26,7 +26,7 @@ def resident_bytes():
     return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize()
 
 
-@pytest.mark.gpu_only
+@pytest.mark.minimizes
 def test_rounds_of_scattering_and_minimizing(mixed_target):
     case = amoeba.water()
     system, rng = case.accelerated(1e-5), np.random.default_rng(0)
@@ -36,12 +36,12 @@ def test_rounds_of_scattering_and_minimizing(mixed_target):
         positions[rng.choice(len(positions), 3, replace=False)] = rng.uniform(size=(3, 3)) @ case.box
         run = Run(system, positions, mixed_target)
         openmm.LocalEnergyMinimizer.minimize(run.context, maxIterations=5)
-        assert np.isfinite(run.energy())
+        with openmmpolar.MinimizationScope() as scope:  # five iterations may stop at a clash
+            assert abs(run.energy()) < scope.RejectedEnergy / 2
         device.append(openmmpolar.getDeviceReport(run.context).pluginMemory)
         del run
         host.append(resident_bytes())
     half = ROUNDS // 2
     growth = np.median(np.diff(host[half:]))
-    print(f"{mixed_target}: host MB {np.round(np.array(host[:: max(1, ROUNDS // 10)]) / 1e6)}, device {set(device)}")
     assert growth < ALLOWED_GROWTH
-    assert max(device) < 1.5 * device[0]
+    assert max(device) <= 1.5 * device[0]

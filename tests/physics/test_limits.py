@@ -72,6 +72,19 @@ def test_minimize_a_freshly_solvated_box(mixed_target):
 
 
 @pytest.mark.minimizes
+def test_a_minimization_may_stop_at_forces_that_overflow(mixed_target):
+    """The atoms that clash are fixed, so the clash outlasts the minimization. Using the forces then raises."""
+    case = amoeba.droplet()
+    case.positions[4] = case.positions[1] + [0.003, 0.0, 0.0]
+    for atom in range(6):
+        case.system.setParticleMass(atom, 0.0)
+    run = case.using("PME", "Direct").start(mixed_target)
+    openmm.LocalEnergyMinimizer.minimize(run.context, maxIterations=1)
+    with pytest.raises(openmm.OpenMMException, match="overflow"):
+        run.evaluate()
+
+
+@pytest.mark.minimizes
 def test_scatter_minimize_and_start_again(mixed_target):
     case = amoeba.water()
     system, positions = case.accelerated(1e-5), case.positions
