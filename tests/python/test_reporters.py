@@ -36,7 +36,7 @@ def positions_of(simulation):
 
 
 def read(path):
-    return list(csv.reader(path.read_text().splitlines()))
+    return list(csv.reader(path.read_text(encoding="utf-8").splitlines()))
 
 
 def test_dipole_is_that_of_charges_and_induced_dipoles(tmp_path):
