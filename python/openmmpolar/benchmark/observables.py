@@ -30,7 +30,7 @@ def create_observer(name: str | None, system: openmm.System) -> Observer | None:
         return lambda context: sum(_plain(force.getVirial(context, asNumpy=True)) for force in forces)
     if name == "derivative":
         atoms = range(min(ALCHEMICAL_ATOMS, system.getNumParticles()))
-        names = [
+        names: list[tuple[Any, str]] = [
             (multipoles, _scale_multipoles(multipoles, atoms)),
             *((force, _soften_vdw(force, atoms)) for force in vdw),
         ]
