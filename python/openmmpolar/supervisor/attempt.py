@@ -40,7 +40,7 @@ class Attempt:
         with writer:
             request = {"settings": asdict(settings), "restarts": restarts, "parent": os.getpid()}
             request |= {"pipe": writer.fileno(), "lock": lock}
-            # In a process group of its own, the child gets no Ctrl-C from the terminal, and can be killed with its children.
+            # Detached, the child gets no Ctrl-C from the terminal, and can be killed with its children.
             self._process = subprocess.Popen(
                 [sys.executable, "-c", _BOOTSTRAP, json.dumps(list(map(str, sys.path))), json.dumps(request)],
                 stdin=subprocess.DEVNULL,
