@@ -1,0 +1,86 @@
+"""A System of soft spheres that stands in for the real one while relax() pushes atoms apart."""
+
+import copy
+
+import numpy as np
+import openmm
+from numpy.typing import NDArray
+
+from ._bindings import findForce
+
+_Array = NDArray[np.float64]
+
+# Radii in nm, a little short of the closest contacts in a liquid. Repartitioned hydrogens weigh up to 4 daltons.
+_HEAVY_RADIUS, _HYDROGEN_RADIUS, _VIRTUAL_RADIUS = 0.12, 0.07, 0.03
+_MAX_HYDROGEN_MASS = 4.5
+_OVERLAP_ENERGY = 2000.0  # kJ/mol, of two atoms at one point
+_CONSTRAINT_STIFFNESS = 1e6  # kJ/mol/nm^2
+_TETHER_FORCE = 100.0  # kJ/mol/nm, at most
+_TETHER_WIDTH = 0.02  # nm
+
+#: These keep molecules in shape. The other valence forces would add seconds to creating the stand-in's Context.
+_SHAPE_FORCES = (openmm.HarmonicBondForce, openmm.CustomBondForce, openmm.HarmonicAngleForce, openmm.CustomAngleForce)
+_DEVICE_PROPERTIES = ("DeviceIndex", "OpenCLPlatformIndex", "Precision", "Threads")
+
+
+def create_context(context: openmm.Context, positions: _Array, masses: _Array) -> openmm.Context:
+    """A Context in which atoms are soft spheres, held together by their bonds and loosely tied to where they are."""
+    real = context.getSystem()
+    repulsion = _create_repulsion(real, masses)
+    system = copy.deepcopy(real)
+    for index in reversed(range(system.getNumForces())):
+        if not isinstance(system.getForce(index), _SHAPE_FORCES):
+            system.removeForce(index)
+    # Constraint solvers need a nearly right geometry to start from. Springs do not.
+    springs = openmm.HarmonicBondForce()
+    for index in reversed(range(system.getNumConstraints())):
+        springs.addBond(*system.getConstraintParameters(index), _CONSTRAINT_STIFFNESS)
+        system.removeConstraint(index)
+    for force in (springs, repulsion, _create_tethers(positions, masses, real.usesPeriodicBoundaryConditions())):
+        system.addForce(force)
+
+    platform = context.getPlatform()
+    names = [name for name in _DEVICE_PROPERTIES if name in platform.getPropertyNames()]
+    properties = {name: platform.getPropertyValue(context, name) for name in names}
+    stand_in = openmm.Context(system, openmm.VerletIntegrator(0.001), platform, properties)
+    stand_in.setPeriodicBoxVectors(*context.getState().getPeriodicBoxVectors())
+    for name in stand_in.getParameters():
+        stand_in.setParameter(name, context.getParameter(name))
+    return stand_in
+
+
+def _create_repulsion(system: openmm.System, masses: _Array) -> openmm.CustomNonbondedForce:
+    force = openmm.CustomNonbondedForce(f"{_OVERLAP_ENERGY}*max(0, 1-r/(radius1+radius2))^2")
+    force.addPerParticleParameter("radius")
+    force.setNonbondedMethod(
+        force.CutoffPeriodic if system.usesPeriodicBoundaryConditions() else force.CutoffNonPeriodic
+    )
+    force.setCutoffDistance(2 * _HEAVY_RADIUS)
+    for atom, mass in enumerate(masses):
+        radius = _HYDROGEN_RADIUS if 0 < mass < _MAX_HYDROGEN_MASS else _HEAVY_RADIUS
+        force.addParticle([_VIRTUAL_RADIUS if system.isVirtualSite(atom) else radius])
+    for first, second in _bonded_pairs(system):
+        force.addExclusion(first, second)
+    return force
+
+
+def _bonded_pairs(system: openmm.System) -> list[tuple[int, int]]:
+    multipoles = findForce(system)
+    pairs = [system.getConstraintParameters(i)[:2] for i in range(system.getNumConstraints())]
+    for atom in range(system.getNumParticles()):
+        pairs += [(atom, other) for other in multipoles.getCovalentMap(atom, multipoles.Covalent12)]
+        if system.isVirtualSite(atom):
+            site = system.getVirtualSite(atom)
+            pairs += [(atom, site.getParticle(i)) for i in range(site.getNumParticles())]
+    return list({(min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]})
+
+
+def _create_tethers(positions: _Array, masses: _Array, periodic: bool) -> openmm.CustomExternalForce:
+    """Keeps sound parts of the structure in place. The pull levels off, so it never holds an atom in a clash."""
+    squared = "periodicdistance(x, y, z, x0, y0, z0)^2" if periodic else "(x-x0)^2 + (y-y0)^2 + (z-z0)^2"
+    force = openmm.CustomExternalForce(f"{_TETHER_FORCE}*sqrt({_TETHER_WIDTH}^2 + {squared})")
+    for name in ("x0", "y0", "z0"):
+        force.addPerParticleParameter(name)
+    for atom in np.flatnonzero(masses > 0):
+        force.addParticle(int(atom), positions[atom].tolist())
+    return force
