@@ -1,9 +1,9 @@
-"""What the examples share: options, the platform, boxes of AMOEBA water, progress and plots."""
+"""What the examples share: options, the platform, boxes of AMOEBA water, progress and tables."""
 
 import argparse
 import math
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from openmm import app, unit
 
 import openmmpolar
+from openmmpolar.platforms import fastest_device
 
 Array = NDArray[np.float64]
 
@@ -62,28 +63,9 @@ def parse_arguments(parser: argparse.ArgumentParser, **quick_defaults: float) ->
 
 def choose_platform(name: str | None) -> tuple[openmm.Platform, dict[str, str]]:
     """Return the named platform, or else the fastest one that has a device, and the properties of its first device."""
-    platforms = [openmm.Platform.getPlatform(index) for index in range(openmm.Platform.getNumPlatforms())]
-    for platform in sorted(platforms, key=lambda platform: -platform.getSpeed()):
-        if name not in (None, platform.getName()) or platform.getName() in openmmpolar.pluginLoadFailures:
-            continue
-        precision = {"Precision": "mixed"} if "Precision" in platform.getPropertyNames() else {}
-        try:
-            devices = platform.getDevices(precision)
-        except openmm.OpenMMException as error:
-            print(f"Passing over {platform.getName()}: {error}")
-            continue
-        for device in devices:
-            if platform.getName() != "OpenCL" or is_gpu(device):
-                return platform, {**device, **precision}
-            # OpenMM's minimizer crashes on PoCL, the usual OpenCL for CPUs.
-            print(f"Passing over the OpenCL device {device['DeviceName']}: it is a CPU")
+    if found := fastest_device(name):
+        return found
     raise SystemExit(f"No usable platform{f' is named {name}' if name else ''}. Run: python -m openmmpolar check")
-
-
-def is_gpu(properties: Mapping[str, str]) -> bool:
-    """Tell a GPU from a CPU by the name of the device."""
-    device = dict(properties).get("DeviceName", "cpu").lower()
-    return "cpu" not in device and not device.startswith("pthread")
 
 
 def solvate(edge: float, solute: app.Modeller | None = None) -> app.Modeller:

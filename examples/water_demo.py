@@ -8,6 +8,7 @@ from openmm import app, unit
 
 import common
 import openmmpolar
+from openmmpolar.platforms import is_gpu
 
 TEMPERATURE = 300 * unit.kelvin
 TIME_STEP = 2 * unit.femtosecond
@@ -55,7 +56,7 @@ def main() -> None:
     args = parser.parse_args()
 
     platform, properties = common.choose_platform(args.platform)
-    on_gpu = common.is_gpu(properties) and not args.quick
+    on_gpu = is_gpu(properties) and not args.quick
     print(f"Platform: {platform.getName()} {properties.get('DeviceName', '')}".rstrip())
     print("Building the box and compiling kernels...", flush=True)
     simulation = create_simulation(GPU_BOX if on_gpu else CPU_BOX, platform, properties)

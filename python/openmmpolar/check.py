@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import multiprocessing
-import re
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -16,24 +15,17 @@ import openmm
 
 import openmmpolar
 
+from ._load_failures import describe_load_failures
 from .benchmark import cases, systems
 from .benchmark.accuracy import relative_error
 from .benchmark.frames import Array
+from .platforms import GPU_PLATFORMS, all_platforms, has_kernels
 
 #: MaxParticles and MaxGridPoints of the C++ library.
 MAX_PARTICLES, MAX_GRID_POINTS = 2**24, 2**28
 #: The largest relative error of the forces, by precision. Reference and CPU compute the plugin's forces in double.
 TOLERANCES = {"single": 1e-4, "mixed": 1e-4, "double": 1e-6}
 _MULTIPOLE_GROUP, _VDW_GROUP = systems.SLOW_GROUP, systems.SLOW_GROUP + 1
-#: For each pattern in a load failure, what to do.
-_REMEDIES = (
-    (r"libcuda\.so", "To use an NVIDIA GPU, install its driver. Without one, this is harmless."),
-    (r"libnvrtc|libcufft", "Install the CUDA libraries: pip install 'openmm[cuda12]', or 'openmm[cuda13]'."),
-    (r"libOpenCL", "Install an OpenCL loader (ocl-icd) and your device's OpenCL driver."),
-    (r"hip|HIP", "This is harmless: the plugin uses AMD GPUs through OpenCL."),
-    (r"undefined symbol|GLIBC", "It was built for another OpenMM or system. Install it again, in this environment."),
-    (r"", "Install the library that is named, or add its directory to LD_LIBRARY_PATH."),
-)
 
 
 @dataclass(frozen=True)
@@ -82,7 +74,7 @@ def _describe(report: openmmpolar.DeviceReport) -> str:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Adds the arguments of ``python -m openmmpolar check``."""
-    names = [platform.getName() for platform in cases.all_platforms()]
+    names = [platform.getName() for platform in all_platforms()]
     parser.add_argument(
         "--platform", action="append", choices=names, help="compare forces on this platform only; may be repeated"
     )
@@ -105,7 +97,7 @@ def main(args: argparse.Namespace) -> int:
     )
     passed = [
         _check_platform(platform, sample, expected, required=bool(args.platform))
-        for platform in cases.all_platforms()
+        for platform in all_platforms()
         if not args.platform or platform.getName() in args.platform
     ]
     print("\nAll is well." if all(passed) else "\nSome checks FAILED.")
@@ -116,28 +108,14 @@ def _print_installation() -> None:
     print(f"openmm-polar {openmmpolar.__version__} in {Path(openmmpolar.__file__).parent}")
     print(f"OpenMM {openmm.version.short_version} in {openmm.version.openmm_library_path}")
     print(f"Python {sys.version.split()[0]}, NumPy {np.__version__}")
-    print("Platforms: " + ", ".join(platform.getName() for platform in cases.all_platforms()))
+    print("Platforms: " + ", ".join(platform.getName() for platform in all_platforms()))
     print(f"Limits: {MAX_PARTICLES:,} atoms, {MAX_GRID_POINTS:,} PME grid points, and the device's memory\n")
-
-
-def describe_load_failures(failures: list[str]) -> list[str]:
-    """Groups OpenMM's messages by their cause, and gives each its remedy."""
-    libraries: dict[str, list[str]] = {}
-    for failure in failures:
-        match = re.fullmatch(r"Error loading library (.*?): (.*)", failure, re.DOTALL)
-        library, cause = match.groups() if match else ("a plugin", failure)
-        libraries.setdefault(cause, []).append(Path(library).name)
-    lines = []
-    for cause, names in libraries.items():
-        remedy = next(remedy for pattern, remedy in _REMEDIES if re.search(pattern, cause))
-        lines += [f"OpenMM could not load {', '.join(sorted(names))}:", f"  {cause}", f"  {remedy}"]
-    return lines
 
 
 def _check_platform(platform: openmm.Platform, sample: _Sample, expected: list[Array], required: bool) -> bool:
     name = platform.getName()
     try:
-        devices = [dict(device) for device in platform.getDevices()] if cases.has_kernels(platform) else []
+        devices = [dict(device) for device in platform.getDevices()] if has_kernels(platform) else []
     except openmm.OpenMMException as error:
         print(f"{name}: {error}")
         devices = []
@@ -148,10 +126,10 @@ def _check_platform(platform: openmm.Platform, sample: _Sample, expected: list[A
     for device in devices:
         print(", ".join([name, *(f"{key} {value}" for key, value in device.items())]))
         variants = [device]
-        if name in cases.GPU_PLATFORMS:
+        if name in GPU_PLATFORMS:
             variants = [{**device, "Precision": precision} for precision in TOLERANCES]
         for properties in variants:
-            if name in cases.GPU_PLATFORMS and not _supports(platform, properties):
+            if name in GPU_PLATFORMS and not _supports(platform, properties):
                 print(f"  {properties['Precision']:6}  not supported by this device")
             else:
                 passed.append(_check_device(name, properties, sample, expected))

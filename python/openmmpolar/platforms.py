@@ -1,0 +1,49 @@
+"""Finds the platforms and devices on which the plugin runs."""
+
+from collections.abc import Callable, Mapping
+
+import openmm
+
+GPU_PLATFORMS = ("CUDA", "OpenCL")
+_KERNELS = ["CalcPolarizableMultipoleForce", "CalcBufferedVdwForce"]
+
+
+def all_platforms() -> list[openmm.Platform]:
+    """OpenMM's platforms, the slowest first."""
+    platforms = [openmm.Platform.getPlatform(index) for index in range(openmm.Platform.getNumPlatforms())]
+    return sorted(platforms, key=lambda platform: platform.getSpeed())
+
+
+def has_kernels(platform: openmm.Platform) -> bool:
+    """Whether the plugin has been loaded for this platform."""
+    return bool(platform.supportsKernels(_KERNELS))
+
+
+def is_gpu(properties: Mapping[str, str]) -> bool:
+    """Tells a GPU from a CPU by the name of the device."""
+    device = dict(properties).get("DeviceName", "cpu").lower()
+    return "cpu" not in device and not device.startswith("pthread")
+
+
+def fastest_device(
+    name: str | None = None, log: Callable[[str], None] = print
+) -> tuple[openmm.Platform, dict[str, str]] | None:
+    """The named platform, or else the fastest usable one, and the properties of its first device in mixed precision.
+
+    An OpenCL device that is a CPU does not count, because OpenMM's minimizer crashes on PoCL. The log is told what is
+    passed over, and why. None means that nothing is left.
+    """
+    for platform in filter(has_kernels, reversed(all_platforms())):
+        if name not in (None, platform.getName()):
+            continue
+        precision = {"Precision": "mixed"} if "Precision" in platform.getPropertyNames() else {}
+        try:
+            devices = platform.getDevices(precision)
+        except openmm.OpenMMException as error:
+            log(f"Passing over {platform.getName()}: {error}")
+            continue
+        for device in devices:
+            if platform.getName() != "OpenCL" or is_gpu(device):
+                return platform, {**device, **precision}
+            log(f"Passing over the OpenCL device {device['DeviceName']}: it is a CPU")
+    return None

@@ -1,0 +1,47 @@
+"""Choosing a platform and a device."""
+
+import openmm
+import pytest
+
+from openmmpolar import platforms
+
+POCL, GPU = {"DeviceName": "cpu-haswell-Intel Xeon"}, {"DeviceName": "Radeon"}
+
+
+class FakePlatform:
+    def __init__(self, name, devices, kernels=True):
+        self.name, self.devices, self.kernels = name, devices, kernels
+
+    def getName(self):
+        return self.name
+
+    def supportsKernels(self, names):
+        return self.kernels
+
+    def getPropertyNames(self):
+        return ["Precision"] if self.name in platforms.GPU_PLATFORMS else []
+
+    def getDevices(self, filters):
+        if self.devices is None:
+            raise openmm.OpenMMException("no driver")
+        return self.devices
+
+
+@pytest.mark.parametrize(
+    ("name", "opencl", "expected"),
+    [
+        (None, FakePlatform("OpenCL", [POCL, GPU]), ("OpenCL", {**GPU, "Precision": "mixed"})),
+        (None, FakePlatform("OpenCL", [GPU], kernels=False), ("CPU", {})),
+        (None, FakePlatform("OpenCL", [POCL]), ("CPU", {})),
+        ("CPU", FakePlatform("OpenCL", [GPU]), ("CPU", {})),
+        ("OpenCL", FakePlatform("OpenCL", [POCL]), None),
+    ],
+)
+def test_fastest_device_passes_over_what_cannot_be_used(monkeypatch, name, opencl, expected):
+    present = [FakePlatform("CPU", [{}]), opencl, FakePlatform("CUDA", None)]
+    monkeypatch.setattr(platforms, "all_platforms", lambda: present)
+    log = []
+    found = platforms.fastest_device(name, log.append)
+    assert (found and (found[0].getName(), found[1])) == expected
+    assert ("Passing over CUDA: no driver" in log) == (name is None)
+    assert any("is a CPU" in line for line in log) == (POCL in opencl.devices)
