@@ -9,6 +9,7 @@ import openmm
 from openmm import app, unit
 
 import openmmpolar
+from support import amoeba
 
 POSITIONS = [
     openmm.Vec3(*position)
@@ -24,20 +25,12 @@ POSITIONS = [
 
 
 def dimer_topology():
-    topology = app.Topology()
-    chain = topology.addChain()
-    for _ in range(2):
-        residue = topology.addResidue("HOH", chain)
-        oxygen = topology.addAtom("O", app.element.oxygen, residue)
-        for name in ("H1", "H2"):
-            topology.addBond(oxygen, topology.addAtom(name, app.element.hydrogen, residue))
-    topology.setUnitCellDimensions(openmm.Vec3(2, 2, 2) * unit.nanometer)
-    return topology
+    return amoeba.water_topology(2, 2.0)
 
 
 @functools.cache
 def _dimer():
-    system = app.ForceField("amoeba2018.xml").createSystem(
+    system = amoeba.force_field().createSystem(
         dimer_topology(),
         nonbondedMethod=app.PME,
         nonbondedCutoff=0.7 * unit.nanometer,

@@ -10,11 +10,11 @@ from openmm import NonbondedForce, app, unit
 
 import openmmpolar
 from support.checks import assert_close
+from support.dense import COULOMB
 from support.targets import REFERENCE
 
 GROUP = 3
 CHAIN = 6
-COULOMB = 138.93545764438198
 
 
 def chains(method=NonbondedForce.NoCutoff):

@@ -23,7 +23,7 @@ def built_once(builder):
 
 
 @functools.cache
-def _force_field():
+def force_field():
     return app.ForceField("amoeba2018.xml")
 
 
@@ -45,7 +45,7 @@ def _with_used_types_only(force):
 
 
 def _parameterize(topology, positions, cutoff, alpha, grid, vdw_cutoff):
-    system = _force_field().createSystem(topology, nonbondedMethod=app.PME, nonbondedCutoff=cutoff, rigidWater=False)
+    system = force_field().createSystem(topology, nonbondedMethod=app.PME, nonbondedCutoff=cutoff, rigidWater=False)
     for index, force in reversed(list(enumerate(system.getForces()))):
         if isinstance(force, openmm.AmoebaMultipoleForce):
             force.setForceGroup(MULTIPOLE_GROUP)
@@ -61,7 +61,8 @@ def _parameterize(topology, positions, cutoff, alpha, grid, vdw_cutoff):
     return Case(system, as_array(positions))
 
 
-def _topology(num_waters, ions, edge):
+def water_topology(num_waters, edge, ions=()):
+    """Waters, and then ions of these elements, in a cubic box with this edge in nm."""
     topology = app.Topology()
     chain = topology.addChain()
     for _ in range(num_waters):
@@ -90,7 +91,7 @@ def droplet():
     rng = np.random.default_rng(1)
     corners = _lattice(2, 0.31, rng) + 0.4
     positions = np.concatenate([_waters_at(corners[1:7], rng), corners[[0, 7]]])
-    return _parameterize(_topology(6, ("Na", "Cl"), 2.0), positions, 0.9, 3.5, (16, 16, 16), 0.9)
+    return _parameterize(water_topology(6, 2.0, ("Na", "Cl")), positions, 0.9, 3.5, (16, 16, 16), 0.9)
 
 
 @built_once
@@ -98,7 +99,7 @@ def monomer():
     """One water at the molecule's equilibrium geometry, whose angle is narrower than the force field's ideal one."""
     half = np.radians(104.52 / 2)
     positions = 0.09572 * np.array([[0, 0, 0], [np.sin(half), np.cos(half), 0], [-np.sin(half), np.cos(half), 0]])
-    return _parameterize(_topology(1, (), 2.0), positions, 0.9, 3.5, (16, 16, 16), 0.9)
+    return _parameterize(water_topology(1, 2.0), positions, 0.9, 3.5, (16, 16, 16), 0.9)
 
 
 @built_once
@@ -114,7 +115,7 @@ def water():
     """64 waters at liquid density, relaxed enough for dynamics."""
     rng = np.random.default_rng(2)
     positions = _waters_at(_lattice(4, 0.31, rng), rng)
-    case = _parameterize(_topology(64, (), 1.24), positions, 0.55, 5.0, (16, 16, 16), 0.55)
+    case = _parameterize(water_topology(64, 1.24), positions, 0.55, 5.0, (16, 16, 16), 0.55)
     run = case.copy().using("PME", "Direct").start(REFERENCE)
     openmm.LocalEnergyMinimizer.minimize(run.context, maxIterations=30)
     return Case(case.system, run.positions)
@@ -126,7 +127,7 @@ def water_ball():
     rng = np.random.default_rng(3)
     centers = _lattice(13, 0.31, rng) - 6 * 0.31
     centers = centers[np.linalg.norm(centers, axis=1) < 2.0]
-    return _parameterize(_topology(len(centers), (), 5.0), _waters_at(centers, rng), 2.0, 1.6, (24, 24, 24), 2.0)
+    return _parameterize(water_topology(len(centers), 5.0), _waters_at(centers, rng), 2.0, 1.6, (24, 24, 24), 2.0)
 
 
 @built_once

@@ -1,7 +1,6 @@
 """openmmpolar.relax()"""
 
 import copy
-import functools
 
 import numpy as np
 import openmm
@@ -9,32 +8,22 @@ import pytest
 from openmm import app, unit
 
 import openmmpolar
+from support import amoeba
 
 WATERS = 27
 
 
-@functools.cache
-def _force_field():
-    return app.ForceField("amoeba2018.xml")
-
-
 def build(periodic=False, rigid=False):
     """Waters on a lattice, as a System and positions."""
-    topology, positions = app.Topology(), []
-    chain = topology.addChain()
-    for corner in np.ndindex(3, 3, 3):
-        residue = topology.addResidue("HOH", chain)
-        oxygen = topology.addAtom("O", app.element.oxygen, residue)
-        for name in ("H1", "H2"):
-            topology.addBond(oxygen, topology.addAtom(name, app.element.hydrogen, residue))
-        positions += list(0.33 * np.array(corner) + [(0, 0, 0), (0.0957, 0, 0), (-0.024, 0.0927, 0)])
-    topology.setUnitCellDimensions((1.5, 1.5, 1.5))
+    molecule = [(0, 0, 0), (0.0957, 0, 0), (-0.024, 0.0927, 0)]
+    positions = np.concatenate([0.33 * np.array(corner) + molecule for corner in np.ndindex(3, 3, 3)])
+    topology = amoeba.water_topology(WATERS, 1.5)
     method = app.PME if periodic else app.NoCutoff
-    system = _force_field().createSystem(
+    system = amoeba.force_field().createSystem(
         topology, nonbondedMethod=method, nonbondedCutoff=0.7, vdwCutoff=0.7, ewaldErrorTolerance=1e-3, rigidWater=rigid
     )
     openmmpolar.accelerate(system)
-    return system, np.array(positions)
+    return system, positions
 
 
 def create_context(system, positions, target):
