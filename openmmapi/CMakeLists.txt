@@ -7,17 +7,21 @@ add_library(OpenMMPolar SHARED
     src/DispersionCorrection.cpp
     src/Failures.cpp
     src/Minimization.cpp
+    src/MultipoleControls.cpp
     src/MultipoleModel.cpp
     src/OpenMMPrivates.cpp
     src/PeriodicBox.cpp
     src/PmeModuli.cpp
+    src/PmeParameters.cpp
     src/PolarForceImpl.cpp
     src/PolarizabilityProbe.cpp
     src/PolarizableMultipoleForce.cpp
     src/PolarizableMultipoleForceImpl.cpp
+    src/PolarizableMultipoleForceInContext.cpp
     src/PolarizableMultipoleForceOptions.cpp
     src/PredictorSchedule.cpp
     src/ScaledPairs.cpp
+    src/SiteParameters.cpp
     src/StockConversion.cpp
     src/SystemMoments.cpp
     src/TholePairs.cpp

@@ -6,12 +6,7 @@ namespace OpenMMPolar {
 
 namespace {
 
-/** The entry of a list, after checking its index. */
-template <class List>
-auto& entryOf(List& list, const char* indexName, int index) {
-    Validator(VdwForceName).requireIndex(indexName, index, list.size());
-    return list[index];
-}
+constexpr Validator validator(VdwForceName);
 
 } // namespace
 
@@ -63,7 +58,7 @@ int BufferedVdwForce::addParticle(int parentIndex, int typeIndex, double reducti
 void BufferedVdwForce::getParticleParameters(int particleIndex, int& parentIndex, double& sigma, double& epsilon,
                                              double& reductionFactor, bool& isAlchemical, int& typeIndex,
                                              double& scaleFactor) const {
-    const Particle& particle = entryOf(particles, "particle index", particleIndex);
+    const Particle& particle = validator.entryOf(particles, "particle index", particleIndex);
     parentIndex = particle.parent;
     sigma = particle.sigma;
     epsilon = particle.epsilon;
@@ -76,7 +71,7 @@ void BufferedVdwForce::getParticleParameters(int particleIndex, int& parentIndex
 void BufferedVdwForce::setParticleParameters(int particleIndex, int parentIndex, double sigma, double epsilon,
                                              double reductionFactor, bool isAlchemical, int typeIndex,
                                              double scaleFactor) {
-    Particle& particle = entryOf(particles, "particle index", particleIndex);
+    Particle& particle = validator.entryOf(particles, "particle index", particleIndex);
     particle = {parentIndex, sigma, epsilon, reductionFactor, isAlchemical, typeIndex, scaleFactor};
 }
 
@@ -86,13 +81,13 @@ int BufferedVdwForce::addParticleType(double sigma, double epsilon) {
 }
 
 void BufferedVdwForce::getParticleTypeParameters(int typeIndex, double& sigma, double& epsilon) const {
-    const ParticleType& type = entryOf(types, "type index", typeIndex);
+    const ParticleType& type = validator.entryOf(types, "type index", typeIndex);
     sigma = type.sigma;
     epsilon = type.epsilon;
 }
 
 void BufferedVdwForce::setParticleTypeParameters(int typeIndex, double sigma, double epsilon) {
-    entryOf(types, "type index", typeIndex) = {sigma, epsilon};
+    validator.entryOf(types, "type index", typeIndex) = {sigma, epsilon};
 }
 
 int BufferedVdwForce::addTypePair(int type1, int type2, double sigma, double epsilon) {
@@ -102,7 +97,7 @@ int BufferedVdwForce::addTypePair(int type1, int type2, double sigma, double eps
 
 void BufferedVdwForce::getTypePairParameters(int pairIndex, int& type1, int& type2, double& sigma,
                                              double& epsilon) const {
-    const TypePair& pair = entryOf(typePairs, "type pair index", pairIndex);
+    const TypePair& pair = validator.entryOf(typePairs, "type pair index", pairIndex);
     type1 = pair.type1;
     type2 = pair.type2;
     sigma = pair.sigma;
@@ -110,15 +105,15 @@ void BufferedVdwForce::getTypePairParameters(int pairIndex, int& type1, int& typ
 }
 
 void BufferedVdwForce::setTypePairParameters(int pairIndex, int type1, int type2, double sigma, double epsilon) {
-    entryOf(typePairs, "type pair index", pairIndex) = {type1, type2, sigma, epsilon};
+    validator.entryOf(typePairs, "type pair index", pairIndex) = {type1, type2, sigma, epsilon};
 }
 
 void BufferedVdwForce::getParticleExclusions(int particleIndex, std::vector<int>& exclusions) const {
-    exclusions = entryOf(exclusionLists, "particle index", particleIndex);
+    exclusions = validator.entryOf(exclusionLists, "particle index", particleIndex);
 }
 
 void BufferedVdwForce::setParticleExclusions(int particleIndex, const std::vector<int>& exclusions) {
-    std::vector<int>& list = entryOf(exclusionLists, "particle index", particleIndex);
+    std::vector<int>& list = validator.entryOf(exclusionLists, "particle index", particleIndex);
     list.insert(list.end(), exclusions.begin(), exclusions.end());
 }
 
@@ -143,7 +138,7 @@ BufferedVdwForce::NonbondedMethod BufferedVdwForce::getNonbondedMethod() const {
 }
 
 void BufferedVdwForce::setNonbondedMethod(NonbondedMethod method) {
-    Validator(VdwForceName).requireEnum("nonbonded method", method, CutoffPeriodic);
+    validator.requireEnum("nonbonded method", method, CutoffPeriodic);
     nonbondedMethod = method;
 }
 
@@ -176,7 +171,7 @@ BufferedVdwForce::PotentialFunction BufferedVdwForce::getPotentialFunction() con
 }
 
 void BufferedVdwForce::setPotentialFunction(PotentialFunction potential) {
-    Validator(VdwForceName).requireEnum("potential function", potential, LennardJones);
+    validator.requireEnum("potential function", potential, LennardJones);
     potentialFunction = potential;
 }
 
@@ -185,7 +180,7 @@ BufferedVdwForce::AlchemicalMethod BufferedVdwForce::getAlchemicalMethod() const
 }
 
 void BufferedVdwForce::setAlchemicalMethod(AlchemicalMethod method) {
-    Validator(VdwForceName).requireEnum("alchemical method", method, Annihilate);
+    validator.requireEnum("alchemical method", method, Annihilate);
     alchemicalMethod = method;
 }
 
@@ -207,8 +202,7 @@ void BufferedVdwForce::setSoftcoreAlpha(double alpha) {
 
 void BufferedVdwForce::addEnergyParameterDerivative(const std::string& name) {
     if (name != Lambda())
-        Validator(VdwForceName)
-            .fail("there is no derivative by '", name, "'. Use this force's only parameter, ", Lambda(), ".");
+        validator.fail("there is no derivative by '", name, "'. Use this force's only parameter, ", Lambda(), ".");
     wantsLambdaDerivative = true;
 }
 
@@ -217,7 +211,7 @@ int BufferedVdwForce::getNumEnergyParameterDerivatives() const {
 }
 
 const std::string& BufferedVdwForce::getEnergyParameterDerivativeName(int index) const {
-    Validator(VdwForceName).requireIndex("derivative index", index, getNumEnergyParameterDerivatives());
+    validator.requireIndex("derivative index", index, getNumEnergyParameterDerivatives());
     return Lambda();
 }
 

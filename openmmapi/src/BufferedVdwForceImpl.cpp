@@ -43,10 +43,7 @@ void BufferedVdwForceImpl::remember(const VdwModel& model) {
 }
 
 double BufferedVdwForceImpl::getDispersionCorrection(OpenMM::ContextImpl& context) const {
-    if (!extent.periodic)
-        return 0.0;
-    const PeriodicBox box = getCurrentBox(context);
-    return dispersionCoefficient / (box[0][0] * box[1][1] * box[2][2]);
+    return extent.periodic ? dispersionCoefficient / volumeOf(getCurrentBox(context)) : 0.0;
 }
 
 double BufferedVdwForceImpl::evaluate(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy) {
@@ -54,10 +51,10 @@ double BufferedVdwForceImpl::evaluate(OpenMM::ContextImpl& context, bool include
     return vdw.execute(context, includeForces, includeEnergy, readLambda(context)) + getDispersionCorrection(context);
 }
 
-std::array<OpenMM::Vec3, 3> BufferedVdwForceImpl::getVirial(OpenMM::ContextImpl& context) {
+Matrix3 BufferedVdwForceImpl::getVirial(OpenMM::ContextImpl& context) {
     requireReadyForQuery(context);
     auto& vdw = getKernel<KernelType>();
-    std::array<OpenMM::Vec3, 3> virial = vdw.getVirial(context, readLambda(context));
+    Matrix3 virial = vdw.getVirial(context, readLambda(context));
     // The correction goes with 1/V, and dV/d(eps_ab) = V delta_ab.
     for (int axis = 0; axis < 3; axis++)
         virial[axis][axis] += getDispersionCorrection(context);

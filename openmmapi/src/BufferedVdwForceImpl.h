@@ -3,6 +3,7 @@
 
 #include "PolarForceImpl.h"
 #include "openmmpolar/BufferedVdwForce.h"
+#include "openmmpolar/internal/Geometry.h"
 #include <map>
 #include <string>
 
@@ -17,7 +18,7 @@ public:
     std::map<std::string, double> getDefaultParameters() override { return {{BufferedVdwForce::Lambda(), 1.0}}; }
 
     void updateParameters(OpenMM::ContextImpl& context);
-    std::array<OpenMM::Vec3, 3> getVirial(OpenMM::ContextImpl& context);
+    Matrix3 getVirial(OpenMM::ContextImpl& context);
     double getDerivative(OpenMM::ContextImpl& context, const std::string& name);
 
 private:

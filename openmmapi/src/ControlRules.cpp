@@ -1,4 +1,5 @@
 #include "ControlRules.h"
+#include "SortedLists.h"
 #include "Validation.h"
 #include <algorithm>
 #include <cmath>
@@ -93,8 +94,7 @@ void ControlRules::readScalings(const PolarizableMultipoleForce& force) {
         force.getParticleScalingParameters(i, particles, momentName, polarizabilityName);
         const int moment = findParameter(names, validator, momentName);
         const int polarizability = findParameter(names, validator, polarizabilityName);
-        std::sort(particles.begin(), particles.end());
-        particles.erase(std::unique(particles.begin(), particles.end()), particles.end());
+        sortDistinct(particles);
         for (const int particle : particles) {
             validator.requireIndex("particle index", particle, ofMoments.size());
             if (moment >= 0)
@@ -107,7 +107,7 @@ void ControlRules::readScalings(const PolarizableMultipoleForce& force) {
     polarizabilities = Grouping(std::move(ofPolarizabilities));
 }
 
-void ControlRules::describe(MultipoleModel& model) const {
+void ControlRules::fillIn(MultipoleModel& model) const {
     for (std::size_t i = 0; i < moments.groupOfParticle.size(); i++) {
         model.sites[i].momentGroup = moments.groupOfParticle[i];
         model.sites[i].polarizabilityGroup = polarizabilities.groupOfParticle[i];
@@ -154,18 +154,6 @@ MultipoleControls ControlRules::evaluate(const OpenMM::ContextImpl& context) con
 
 bool ControlRules::hasSameParameters(const ControlRules& other) const {
     return names == other.names && derivatives == other.derivatives;
-}
-
-std::vector<MultipoleSite> scaleSites(std::vector<MultipoleSite> sites, const MultipoleControls& controls) {
-    for (MultipoleSite& site : sites) {
-        const double factor = controls.momentFactors[site.momentGroup];
-        site.charge *= factor;
-        site.dipole *= factor;
-        for (double& component : site.quadrupole)
-            component *= factor;
-        site.polarizability *= controls.polarizabilityFactors[site.polarizabilityGroup];
-    }
-    return sites;
 }
 
 } // namespace OpenMMPolar

@@ -18,7 +18,7 @@ public:
     explicit ControlRules(const PolarizableMultipoleForce& force);
 
     /** Sets the groups, hasField and derivativeNames of a model whose sites are those of the same force. */
-    void describe(MultipoleModel& model) const;
+    void fillIn(MultipoleModel& model) const;
     /** The controls at the Context's parameters. Throws if a value is unusable. */
     MultipoleControls evaluate(const OpenMM::ContextImpl& context) const;
     /** Tells whether both have the same global parameters and derivatives. */

@@ -20,8 +20,7 @@ template <class... Parts>
 }
 
 double getDistance(const Structure& structure, int first, int second) {
-    const OpenMM::Vec3 delta = getDisplacement(structure, first, second);
-    return std::sqrt(delta.dot(delta));
+    return length(getDisplacement(structure, first, second));
 }
 
 /** The nearest other particle that is not in the ignored list, or -1. */

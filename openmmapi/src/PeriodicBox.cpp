@@ -17,6 +17,10 @@ PeriodicBox getCurrentBox(OpenMM::ContextImpl& context) {
     return box;
 }
 
+bool isUsablePoint(const OpenMM::Vec3& point) {
+    return isWithin(point, MaxCoordinate);
+}
+
 void requireBoxFitsCutoff(const char* forceName, const PeriodicBox& box, double cutoff) {
     // Just under 2, so that rounding does not reject a box of exactly twice the cutoff.
     constexpr double MinWidthInCutoffs = 1.999999;

@@ -4,15 +4,15 @@
 #include "openmm/System.h"
 #include "openmm/internal/ContextImpl.h"
 #include "openmmpolar/internal/Failures.h"
-#include <array>
+#include "openmmpolar/internal/Geometry.h"
 
 namespace OpenMMPolar {
 
-/** The vectors a, b and c in OpenMM's reduced form, in nm. */
-using PeriodicBox = std::array<OpenMM::Vec3, 3>;
-
 PeriodicBox getDefaultBox(const OpenMM::System& system);
 PeriodicBox getCurrentBox(OpenMM::ContextImpl& context);
+
+/** Tells whether no component is NaN or beyond MaxCoordinate. */
+bool isUsablePoint(const OpenMM::Vec3& point);
 
 /** Throws unless the box is finite and at least twice as wide as the cutoff. */
 void requireBoxFitsCutoff(const char* forceName, const PeriodicBox& box, double cutoff);

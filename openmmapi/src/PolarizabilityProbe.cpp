@@ -23,10 +23,8 @@ double chooseStrength(const std::vector<MultipoleSite>& sites) {
 
 } // namespace
 
-PolarizabilityProbe::Tensor PolarizabilityProbe::measure(OpenMM::ContextImpl& context,
-                                                         CalcPolarizableMultipoleForceKernel& kernel,
-                                                         const std::vector<MultipoleSite>& sites,
-                                                         MultipoleControls controls) {
+Matrix3 PolarizabilityProbe::measure(OpenMM::ContextImpl& context, CalcPolarizableMultipoleForceKernel& kernel,
+                                     const std::vector<MultipoleSite>& sites, MultipoleControls controls) {
     Structure structure(context, true);
     if (last && last->structure == structure && last->polarizabilityFactors == controls.polarizabilityFactors)
         return last->tensor;
@@ -35,7 +33,7 @@ PolarizabilityProbe::Tensor PolarizabilityProbe::measure(OpenMM::ContextImpl& co
     const double strength = chooseStrength(scaleSites(sites, controls));
     std::fill(controls.momentFactors.begin(), controls.momentFactors.end(), 0.0);
     controls.isProbe = true;
-    Tensor tensor;
+    Matrix3 tensor;
     std::vector<Vec3> permanent, induced;
     for (int column = 0; column < 3; column++) {
         controls.field = Vec3();

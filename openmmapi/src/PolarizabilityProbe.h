@@ -2,6 +2,7 @@
 #define OPENMMPOLAR_POLARIZABILITYPROBE_H_
 
 #include "openmmpolar/internal/Failures.h"
+#include "openmmpolar/internal/Geometry.h"
 #include "openmmpolar/internal/PolarKernels.h"
 #include <optional>
 
@@ -10,17 +11,15 @@ namespace OpenMMPolar {
 /** Measures a model's polarizability tensor through any platform's kernel, and remembers the last one. */
 class PolarizabilityProbe {
 public:
-    using Tensor = std::array<OpenMM::Vec3, 3>;
-
     /** The tensor in nm^3, for the model with these sites under these controls. Changes the kernel's controls. */
-    Tensor measure(OpenMM::ContextImpl& context, CalcPolarizableMultipoleForceKernel& kernel,
-                   const std::vector<MultipoleSite>& sites, MultipoleControls controls);
+    Matrix3 measure(OpenMM::ContextImpl& context, CalcPolarizableMultipoleForceKernel& kernel,
+                    const std::vector<MultipoleSite>& sites, MultipoleControls controls);
 
 private:
     struct Measurement {
         Structure structure;
         std::vector<double> polarizabilityFactors;
-        Tensor tensor;
+        Matrix3 tensor;
     };
     std::optional<Measurement> last;
 };

@@ -1,8 +1,8 @@
 #include "PolarizableMultipoleForceImpl.h"
+#include "SortedLists.h"
 #include "SystemMoments.h"
 #include "Validation.h"
 #include "openmmpolar/internal/Constants.h"
-#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -138,18 +138,17 @@ std::vector<Vec3> PolarizableMultipoleForceImpl::getElectricField(ContextImpl& c
         validator.requireIndex("excluded source", source, sites.size());
     if (particles.empty())
         return {};
-    std::sort(excludedSources.begin(), excludedSources.end());
-    excludedSources.erase(std::unique(excludedSources.begin(), excludedSources.end()), excludedSources.end());
+    sortDistinct(excludedSources);
     return multipoles.getElectricField(context, particles, excludedSources);
 }
 
-std::array<Vec3, 3> PolarizableMultipoleForceImpl::getPolarizabilityTensor(ContextImpl& context) {
+Matrix3 PolarizableMultipoleForceImpl::getPolarizabilityTensor(ContextImpl& context) {
     requireReadyForQuery(context);
     auto& multipoles = getKernel<KernelType>();
     return probe.measure(context, multipoles, sites, rules.evaluate(context));
 }
 
-std::array<Vec3, 3> PolarizableMultipoleForceImpl::getVirial(ContextImpl& context) {
+Matrix3 PolarizableMultipoleForceImpl::getVirial(ContextImpl& context) {
     return getKernelForQuery(context).getVirial(context);
 }
 

@@ -37,8 +37,8 @@ public:
     OpenMM::Vec3 getSystemDipole(OpenMM::ContextImpl& context);
     std::vector<OpenMM::Vec3> getElectricField(OpenMM::ContextImpl& context, const std::vector<int>& particles,
                                                std::vector<int> excludedSources);
-    std::array<OpenMM::Vec3, 3> getPolarizabilityTensor(OpenMM::ContextImpl& context);
-    std::array<OpenMM::Vec3, 3> getVirial(OpenMM::ContextImpl& context);
+    Matrix3 getPolarizabilityTensor(OpenMM::ContextImpl& context);
+    Matrix3 getVirial(OpenMM::ContextImpl& context);
     double getDerivative(OpenMM::ContextImpl& context, const std::string& name);
 
 private:

@@ -8,12 +8,7 @@ namespace OpenMMPolar {
 
 namespace {
 
-/** An entry of a list, after checking its index. */
-template <class List>
-auto& entryOf(List& list, const char* indexName, int index) {
-    Validator(MultipoleForceName).requireIndex(indexName, index, list.size());
-    return list[index];
-}
+constexpr Validator validator(MultipoleForceName);
 
 template <class Entry>
 int append(std::vector<Entry>& list, const Entry& entry) {
@@ -23,31 +18,29 @@ int append(std::vector<Entry>& list, const Entry& entry) {
 
 void requireScalingName(const std::string& multipoles, const std::string& polarizability) {
     if (multipoles.empty() && polarizability.empty())
-        Validator(MultipoleForceName)
-            .fail("the particle scaling names no global parameter. Name one for the multipoles, for the "
-                  "polarizability, or for each.");
+        validator.fail("the particle scaling names no global parameter. Name one for the multipoles, for the "
+                       "polarizability, or for each.");
 }
 
 } // namespace
 
 void PolarizableMultipoleForce::getScaleFactors(ScaleFactorType type, std::vector<double>& factors) const {
-    Validator(MultipoleForceName).requireEnum("scale factor type", type, MutualScale);
+    validator.requireEnum("scale factor type", type, MutualScale);
     factors.assign(scaleFactors[type].begin(), scaleFactors[type].end());
 }
 
 void PolarizableMultipoleForce::setScaleFactors(ScaleFactorType type, const std::vector<double>& factors) {
-    const Validator validator(MultipoleForceName);
     validator.requireEnum("scale factor type", type, MutualScale);
     validator.requireLength("list of scale factors", factors.size(), scaleFactors[type].size());
     std::copy(factors.begin(), factors.end(), scaleFactors[type].begin());
 }
 
 int PolarizableMultipoleForce::getTholeType(int index) const {
-    return entryOf(multipoles, "particle index", index).tholeType;
+    return validator.entryOf(multipoles, "particle index", index).tholeType;
 }
 
 void PolarizableMultipoleForce::setTholeType(int index, int type) {
-    entryOf(multipoles, "particle index", index).tholeType = type;
+    validator.entryOf(multipoles, "particle index", index).tholeType = type;
 }
 
 int PolarizableMultipoleForce::getNumTholePairs() const {
@@ -59,14 +52,14 @@ int PolarizableMultipoleForce::addTholePair(int type1, int type2, double thole) 
 }
 
 void PolarizableMultipoleForce::getTholePairParameters(int index, int& type1, int& type2, double& thole) const {
-    const TholePair& pair = entryOf(tholePairs, "Thole pair index", index);
+    const TholePair& pair = validator.entryOf(tholePairs, "Thole pair index", index);
     type1 = pair.type1;
     type2 = pair.type2;
     thole = pair.thole;
 }
 
 void PolarizableMultipoleForce::setTholePairParameters(int index, int type1, int type2, double thole) {
-    entryOf(tholePairs, "Thole pair index", index) = {type1, type2, thole};
+    validator.entryOf(tholePairs, "Thole pair index", index) = {type1, type2, thole};
 }
 
 int PolarizableMultipoleForce::getNumGlobalParameters() const {
@@ -78,19 +71,19 @@ int PolarizableMultipoleForce::addGlobalParameter(const std::string& name, doubl
 }
 
 const std::string& PolarizableMultipoleForce::getGlobalParameterName(int index) const {
-    return entryOf(globalParameters, "global parameter index", index).name;
+    return validator.entryOf(globalParameters, "global parameter index", index).name;
 }
 
 void PolarizableMultipoleForce::setGlobalParameterName(int index, const std::string& name) {
-    entryOf(globalParameters, "global parameter index", index).name = name;
+    validator.entryOf(globalParameters, "global parameter index", index).name = name;
 }
 
 double PolarizableMultipoleForce::getGlobalParameterDefaultValue(int index) const {
-    return entryOf(globalParameters, "global parameter index", index).defaultValue;
+    return validator.entryOf(globalParameters, "global parameter index", index).defaultValue;
 }
 
 void PolarizableMultipoleForce::setGlobalParameterDefaultValue(int index, double defaultValue) {
-    entryOf(globalParameters, "global parameter index", index).defaultValue = defaultValue;
+    validator.entryOf(globalParameters, "global parameter index", index).defaultValue = defaultValue;
 }
 
 int PolarizableMultipoleForce::getNumEnergyParameterDerivatives() const {
@@ -101,16 +94,15 @@ void PolarizableMultipoleForce::addEnergyParameterDerivative(const std::string& 
     const auto found = std::find_if(globalParameters.begin(), globalParameters.end(),
                                     [&](const GlobalParameter& parameter) { return parameter.name == name; });
     if (found == globalParameters.end())
-        Validator(MultipoleForceName)
-            .fail("there is no derivative by '", name,
-                  "', which is not a global parameter of this force. Call addGlobalParameter() first.");
+        validator.fail("there is no derivative by '", name,
+                       "', which is not a global parameter of this force. Call addGlobalParameter() first.");
     const int index = static_cast<int>(found - globalParameters.begin());
     if (std::find(derivatives.begin(), derivatives.end(), index) == derivatives.end())
         derivatives.push_back(index);
 }
 
 const std::string& PolarizableMultipoleForce::getEnergyParameterDerivativeName(int index) const {
-    return globalParameters[entryOf(derivatives, "derivative index", index)].name;
+    return globalParameters[validator.entryOf(derivatives, "derivative index", index)].name;
 }
 
 int PolarizableMultipoleForce::getNumParticleScalings() const {
@@ -126,7 +118,7 @@ int PolarizableMultipoleForce::addParticleScaling(const std::vector<int>& partic
 void PolarizableMultipoleForce::getParticleScalingParameters(int index, std::vector<int>& particles,
                                                              std::string& multipoles,
                                                              std::string& polarizability) const {
-    const ParticleScaling& scaling = entryOf(scalings, "particle scaling index", index);
+    const ParticleScaling& scaling = validator.entryOf(scalings, "particle scaling index", index);
     particles = scaling.particles;
     multipoles = scaling.momentName;
     polarizability = scaling.polarizabilityName;
@@ -136,7 +128,7 @@ void PolarizableMultipoleForce::setParticleScalingParameters(int index, const st
                                                              const std::string& multipoles,
                                                              const std::string& polarizability) {
     requireScalingName(multipoles, polarizability);
-    entryOf(scalings, "particle scaling index", index) = {particles, multipoles, polarizability};
+    validator.entryOf(scalings, "particle scaling index", index) = {particles, multipoles, polarizability};
 }
 
 void PolarizableMultipoleForce::getExternalFieldParameters(std::string& xName, std::string& yName,

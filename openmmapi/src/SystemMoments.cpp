@@ -11,24 +11,23 @@ namespace OpenMMPolar {
 namespace {
 
 using Force = PolarizableMultipoleForce;
-using Matrix = std::array<Vec3, 3>;
 
 /// Debye per e nm, as AmoebaMultipoleForce's system moments have it.
 constexpr double DebyePerENm = 48.0321;
 constexpr double AngstromsPerNm = 10.0;
 
 Vec3 normalized(const Vec3& v) {
-    return v / std::sqrt(v.dot(v));
+    return v / length(v);
 }
 
 /** Adds weight times the outer product of a and b. */
-void addOuter(Matrix& sum, double weight, const Vec3& a, const Vec3& b) {
+void addOuter(Matrix3& sum, double weight, const Vec3& a, const Vec3& b) {
     for (int row = 0; row < 3; row++)
         sum[row] += b * (weight * a[row]);
 }
 
 /** A site's local x, y and z axes in the lab frame. A mirrored chiral site has a left-handed set. */
-Matrix getLocalAxes(const Structure& structure, int particle, const MultipoleSite& site) {
+Matrix3 getLocalAxes(const Structure& structure, int particle, const MultipoleSite& site) {
     if (site.axisType == Force::NoAxisType)
         return {Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1)};
     const auto toward = [&](int atom) {
@@ -48,13 +47,13 @@ Matrix getLocalAxes(const Structure& structure, int particle, const MultipoleSit
 }
 
 /** The sum of the sites' quadrupoles in the lab frame, in e nm^2. */
-Matrix sumQuadrupoles(const Structure& structure, const std::vector<MultipoleSite>& sites) {
+Matrix3 sumQuadrupoles(const Structure& structure, const std::vector<MultipoleSite>& sites) {
     constexpr std::array<std::array<int, 3>, 3> Component = {{{0, 1, 2}, {1, 3, 4}, {2, 4, 5}}};
-    Matrix sum;
+    Matrix3 sum;
     for (int i = 0; i < static_cast<int>(sites.size()); i++) {
-        if (sites[i].quadrupole == std::array<double, 6>{})
+        if (!sites[i].hasQuadrupole())
             continue;
-        const Matrix axes = getLocalAxes(structure, i, sites[i]);
+        const Matrix3 axes = getLocalAxes(structure, i, sites[i]);
         for (int a = 0; a < 3; a++)
             for (int b = 0; b < 3; b++)
                 addOuter(sum, sites[i].quadrupole[Component[a][b]], axes[a], axes[b]);
@@ -81,7 +80,7 @@ std::vector<double> computeSystemMoments(const OpenMM::System& system, const Str
     const Vec3 center = getCenterOfMass(system, structure.positions);
     double charge = 0.0;
     Vec3 dipole;
-    Matrix second;
+    Matrix3 second;
     for (std::size_t i = 0; i < sites.size(); i++) {
         const Vec3 offset = structure.positions[i] - center;
         charge += sites[i].charge;
@@ -93,7 +92,7 @@ std::vector<double> computeSystemMoments(const OpenMM::System& system, const Str
 
     // Buckingham's quadrupole is 3/2 (M - I tr M / 3) + 3 sum of Q.
     std::vector<double> moments = {charge, DebyePerENm * dipole[0], DebyePerENm * dipole[1], DebyePerENm * dipole[2]};
-    const Matrix local = sumQuadrupoles(structure, sites);
+    const Matrix3 local = sumQuadrupoles(structure, sites);
     const double trace = second[0][0] + second[1][1] + second[2][2];
     for (int a = 0; a < 3; a++)
         for (int b = 0; b < 3; b++) {

@@ -4,11 +4,6 @@
 
 namespace OpenMMPolar {
 
-bool isUsablePoint(const OpenMM::Vec3& point) {
-    return std::abs(point[0]) <= MaxCoordinate && std::abs(point[1]) <= MaxCoordinate &&
-           std::abs(point[2]) <= MaxCoordinate;
-}
-
 std::string Validator::prefix() const {
     return entryKind == nullptr ? concat(forceName, ": ") : concat(forceName, ": ", entryKind, " ", entryIndex, ": ");
 }

@@ -2,16 +2,13 @@
 #define OPENMMPOLAR_VALIDATION_H_
 
 #include "openmm/OpenMMException.h"
-#include "openmm/Vec3.h"
+#include "openmmpolar/internal/ForceNames.h"
 #include <cstddef>
 #include <locale>
 #include <sstream>
 #include <string>
 
 namespace OpenMMPolar {
-
-constexpr const char* MultipoleForceName = "PolarizableMultipoleForce";
-constexpr const char* VdwForceName = "BufferedVdwForce";
 
 /** Joins text and numbers, in a way that does not depend on the program's locale. */
 template <class... Parts>
@@ -22,14 +19,11 @@ std::string concat(const Parts&... parts) {
     return stream.str();
 }
 
-/** Tells whether no component is NaN or beyond MaxCoordinate. */
-bool isUsablePoint(const OpenMM::Vec3& point);
-
 /** Checks the values of a force, or of one of its entries, and words the errors. Cheap to construct. */
 class Validator {
 public:
     /** For the force's own settings. */
-    explicit Validator(const char* forceName) : forceName(forceName) {}
+    explicit constexpr Validator(const char* forceName) : forceName(forceName) {}
     /** For an entry, such as "particle" 3. */
     Validator(const char* forceName, const char* entryKind, int entryIndex)
         : forceName(forceName), entryKind(entryKind), entryIndex(entryIndex) {}
@@ -47,6 +41,12 @@ public:
     void requireNotNegative(const char* name, double value) const;
     void requirePositive(const char* name, double value) const;
     void requireIndex(const char* name, int index, std::size_t count) const;
+    /** The entry of a list, after checking its index. */
+    template <class List>
+    auto& entryOf(List& list, const char* indexName, int index) const {
+        requireIndex(indexName, index, list.size());
+        return list[index];
+    }
     /** The enumeration's values must run from 0 to last. */
     void requireEnum(const char* name, int value, int last) const;
     void requireLength(const char* name, std::size_t length, std::size_t expected) const;

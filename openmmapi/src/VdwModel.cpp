@@ -1,6 +1,7 @@
 #include "openmmpolar/internal/VdwModel.h"
 #include "DispersionCorrection.h"
 #include "PeriodicBox.h"
+#include "SortedLists.h"
 #include "Validation.h"
 #include "VdwTypes.h"
 #include <algorithm>
@@ -56,8 +57,7 @@ std::vector<std::vector<int>> readExclusions(const BufferedVdwForce& force) {
         for (const int j : list)
             Validator(VdwForceName, "particle", i).requireIndex("exclusion index", j, numParticles);
         list.erase(std::remove(list.begin(), list.end(), i), list.end());
-        std::sort(list.begin(), list.end());
-        list.erase(std::unique(list.begin(), list.end()), list.end());
+        sortDistinct(list);
     }
     // Complete the pairs that only one particle lists.
     for (int i = 0; i < numParticles; i++)

@@ -24,6 +24,9 @@ struct MultipoleSite {
     /// Indices into the factors of MultipoleControls. Group 0 is unscaled; any other is one product of parameters.
     int momentGroup = 0, polarizabilityGroup = 0;
     int tholeType = 0; ///< row and column of MultipoleModel::pairTholes; 0 unless the type is in a pair
+
+    bool hasQuadrupole() const { return quadrupole != std::array<double, 6>{}; }
+    bool hasMoments() const { return charge != 0.0 || dipole != OpenMM::Vec3() || hasQuadrupole(); }
 };
 
 /** A pair with a scale factor other than 1. */
