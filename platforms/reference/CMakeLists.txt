@@ -1,4 +1,5 @@
 polar_add_plugin(OpenMMPolarReference
+    src/ReferenceDiis.cpp
     src/ReferenceDipolePredictor.cpp
     src/ReferenceDipoleSolver.cpp
     src/ReferenceElectrostatics.cpp
@@ -12,6 +13,8 @@ polar_add_plugin(OpenMMPolarReference
     src/ReferencePmeGrid.cpp
     src/ReferenceRealSpace.cpp
     src/ReferenceReciprocalSpace.cpp
+    src/ReferenceResults.cpp
     src/ReferenceStructure.cpp
-    src/ReferenceVdwKernel.cpp)
+    src/ReferenceVdwKernel.cpp
+    src/ReferenceVdwPhysics.cpp)
 target_include_directories(OpenMMPolarReference SYSTEM PRIVATE "${OPENMM_INCLUDE_DIR}/openmm/reference")

@@ -1,16 +1,11 @@
 #include "ReferenceDipoleSolver.h"
+#include "ReferenceDiis.h"
 #include <algorithm>
-#include <deque>
 #include <utility>
 
 namespace OpenMMPolar::Reference {
 
 namespace {
-
-void scale(Vectors& vectors, double factor) {
-    for (Vec3& v : vectors)
-        v *= factor;
-}
 
 /** The larger of the two sets' norms. NaN if either is. */
 double largerNorm(const Sets& sets) {
@@ -25,47 +20,6 @@ int longest(const Vectors& vectors) {
     };
     return static_cast<int>(std::max_element(vectors.begin(), vectors.end(), isShorter) - vectors.begin());
 }
-
-/**
- * DIIS for one set: the mix of all trials so far that has the least residual. The problem is linear, so a trial is kept
- * as its step from the mix before it, with what that step takes off the residual. Those effects are made orthonormal,
- * which replaces the ill-conditioned DIIS matrix by the identity.
- */
-class Subspace {
-public:
-    /** Takes in one more step, and moves the dipoles and their residual to the new best mix. */
-    void mix(Vectors step, Vectors effect, Vectors& dipoles, Vectors& residual) {
-        const double before = dot(effect, effect);
-        for (const Entry& entry : entries) {
-            const double overlap = dot(effect, entry.effect);
-            addScaled(step, -overlap, entry.step);
-            addScaled(effect, -overlap, entry.effect);
-        }
-        const double after = dot(effect, effect);
-        if (!(after > MinNovelty * before)) {
-            entries.clear();
-            return;
-        }
-        scale(step, 1.0 / std::sqrt(after));
-        scale(effect, 1.0 / std::sqrt(after));
-        const double weight = dot(residual, effect);
-        addScaled(dipoles, weight, step);
-        addScaled(residual, -weight, effect);
-        if (entries.size() == MaxEntries)
-            entries.pop_front();
-        entries.push_back({std::move(step), std::move(effect)});
-    }
-
-private:
-    static constexpr size_t MaxEntries = 20;
-    /// A step that keeps less of its squared effect than this adds only rounding error, and restarts the subspace.
-    static constexpr double MinNovelty = 1e-16;
-
-    struct Entry {
-        Vectors step, effect;
-    };
-    std::deque<Entry> entries;
-};
 
 /** Solves mu = alpha (E + T mu). */
 class MutualSolver {
@@ -159,7 +113,7 @@ private:
     const Electrostatics& electrostatics;
     const MultipoleModel& model;
     const Structure& structure;
-    std::array<Subspace, NumSets> subspaces;
+    std::array<DiisSubspace, NumSets> subspaces;
     Solution solution;
 };
 

@@ -12,8 +12,8 @@ struct Solution {
     int iterations = 0;      ///< applications of the mutual field
     double residual = 0.0;   ///< root mean square of the worse set, in Debye
     double guessError = 0.0; ///< the norm of the first guess's residual over that of the guess
-    std::vector<Sets>
-        orders{}; ///< the dipoles of each order of perturbation theory; none if the polarization is Mutual
+    /// The dipoles of each order of perturbation theory; none if the polarization is Mutual.
+    std::vector<Sets> orders{};
 };
 
 /** The weight of each order of perturbation theory. Direct and Mutual have one order. */

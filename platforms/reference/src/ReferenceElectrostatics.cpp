@@ -83,8 +83,8 @@ std::vector<SiteTerms> Electrostatics::computeTerms(const Induced& induced, cons
     return terms;
 }
 
-Matrix Electrostatics::longRangeStrain(const Induced& induced) const {
-    return reciprocalSpace ? reciprocalSpace->strainDerivative(induced) : Matrix();
+Matrix3 Electrostatics::longRangeStrain(const Induced& induced) const {
+    return reciprocalSpace ? reciprocalSpace->strainDerivative(induced) : Matrix3();
 }
 
 Sets Electrostatics::fieldsAt(const Selection& targets, const std::vector<Multipole>& sources,

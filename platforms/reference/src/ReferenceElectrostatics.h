@@ -38,7 +38,7 @@ public:
     void addExternalTerms(std::vector<SiteTerms>& terms) const;
     void addPolarizationEnergy(const Induced& induced, const Sets& residuals, std::vector<SiteTerms>& terms) const;
     /** The part of dU/d(eps) that computeTerms() leaves out: that of reciprocal space. */
-    Matrix longRangeStrain(const Induced& induced) const;
+    Matrix3 longRangeStrain(const Induced& induced) const;
 
     /** The fields of any permanent moments and induced dipoles, without the external one. Valid at the targets. */
     Sets fieldsAt(const Selection& targets, const std::vector<Multipole>& sources, const Sets& dipoles) const;

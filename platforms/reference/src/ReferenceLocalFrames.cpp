@@ -69,7 +69,7 @@ public:
     }
 
     /** The matrix that takes local coordinates to the lab's. */
-    Matrix toLab() const { return transpose({x.unit, isMirrored ? -y : y, z.unit}); }
+    Matrix3 toLab() const { return transpose({x.unit, isMirrored ? -y : y, z.unit}); }
 
     /** The chain rule from the frame's rotation back to its atoms. */
     void addGradients(std::vector<SiteTerms>& terms) const {
@@ -103,7 +103,7 @@ std::vector<Multipole> rotateMoments(const MultipoleModel& model, const Structur
         moments[i] = {site.charge, site.dipole, {Vec3(xx, xy, xz), Vec3(xy, yy, yz), Vec3(xz, yz, zz)}};
         if (site.axisType == Force::NoAxisType)
             continue;
-        const Matrix toLab = Frame(model, structure, static_cast<int>(i)).toLab();
+        const Matrix3 toLab = Frame(model, structure, static_cast<int>(i)).toLab();
         moments[i].dipole = multiply(toLab, site.dipole);
         moments[i].quadrupole = transformSymmetric(toLab, moments[i].quadrupole);
     }

@@ -1,12 +1,12 @@
 #include "ReferenceMultipoleKernel.h"
 #include "ReferenceParameterDerivatives.h"
+#include "ReferenceResults.h"
+#include "openmmpolar/internal/ForceNames.h"
 #include <utility>
 
 namespace OpenMMPolar::Reference {
 
 namespace {
-
-constexpr const char* ForceName = "PolarizableMultipoleForce";
 
 /** Each site's polarizability factor. */
 std::vector<double> polarizabilityFactors(const MultipoleModel& model, const MultipoleControls& controls) {
@@ -62,9 +62,9 @@ double MultipoleKernel::execute(OpenMM::ContextImpl& context, bool includeForces
     const Structure& structure = electrostatics.getStructure();
     const std::vector<SiteTerms> terms =
         electrostatics.computeTerms(solution.induced, solution.residuals, includeForces);
-    const double energy = sumEnergy(ForceName, structure, terms, CoulombConstant);
+    const double energy = sumEnergy(MultipoleForceName, structure, terms, CoulombConstant);
     if (includeForces) {
-        addForces(context, ForceName, structure, terms, CoulombConstant);
+        addForces(context, MultipoleForceName, structure, terms, CoulombConstant);
         if (model.usePredictor && model.polarization == PolarizableMultipoleForce::Mutual)
             predictor.record(context.getTime(), structure, solution, polarizabilityFactors(model, controls));
     }
@@ -99,7 +99,7 @@ EnergyComponents MultipoleKernel::getEnergyComponents(OpenMM::ContextImpl& conte
     const Evaluation& evaluation = lookUp(context);
     const Electrostatics& electrostatics = evaluation.electrostatics;
     const auto energyOf = [&](const std::vector<SiteTerms>& terms) {
-        return sumEnergy(ForceName, electrostatics.getStructure(), terms, CoulombConstant);
+        return sumEnergy(MultipoleForceName, electrostatics.getStructure(), terms, CoulombConstant);
     };
     std::vector<SiteTerms> polarization(model.sites.size()), external(model.sites.size());
     electrostatics.addPolarizationEnergy(evaluation.solution.induced, evaluation.solution.residuals, polarization);
@@ -131,12 +131,12 @@ Vectors MultipoleKernel::getElectricField(OpenMM::ContextImpl& context, const st
     return result;
 }
 
-Matrix MultipoleKernel::getVirial(OpenMM::ContextImpl& context) {
+Matrix3 MultipoleKernel::getVirial(OpenMM::ContextImpl& context) {
     const Evaluation& evaluation = lookUp(context);
     const Electrostatics& electrostatics = evaluation.electrostatics;
     const Solution& solution = evaluation.solution;
     const std::vector<SiteTerms> terms = electrostatics.computeTerms(solution.induced, solution.residuals, true);
-    Matrix virial = sumVirial(ForceName, electrostatics.getStructure(), terms, CoulombConstant);
+    Matrix3 virial = sumVirial(MultipoleForceName, electrostatics.getStructure(), terms, CoulombConstant);
     addScaled(virial, -CoulombConstant, electrostatics.longRangeStrain(solution.induced));
     return virial;
 }

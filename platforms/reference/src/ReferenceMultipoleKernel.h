@@ -21,7 +21,7 @@ public:
     Vec3 getSystemDipole(OpenMM::ContextImpl& context) override;
     Vectors getElectricField(OpenMM::ContextImpl& context, const std::vector<int>& particles,
                              const std::vector<int>& excludedSources) override;
-    Matrix getVirial(OpenMM::ContextImpl& context) override;
+    Matrix3 getVirial(OpenMM::ContextImpl& context) override;
     double getDerivative(OpenMM::ContextImpl& context, int index) override;
     std::array<int, 3> getPmeGrid() const override { return model.grid; }
     SolverStatistics getSolverStatistics() const override { return statistics; }

@@ -9,7 +9,7 @@ namespace {
 class Cells {
 public:
     Cells(const Structure& structure, double cutoff) {
-        const Matrix toFractions = reciprocalBox(structure);
+        const Matrix3 toFractions = reciprocalBox(structure);
         // The upper limit keeps a nearly empty box from having more cells than sites.
         const double most = std::ceil(std::cbrt(static_cast<double>(structure.positions.size()) + 1.0));
         for (int axis = 0; axis < 3; axis++)

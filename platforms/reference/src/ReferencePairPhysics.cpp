@@ -80,7 +80,7 @@ Radial coulombRadial(double distance) {
     return c;
 }
 
-PairKernel::PairKernel(double distance, const MultipoleModel& model, int first, int second) {
+PairRadials::PairRadials(double distance, const MultipoleModel& model, int first, int second) {
     if (model.usePme)
         longRange = longRangeRadial(distance, model.ewaldAlpha);
     if (distance < MinSeparation)
@@ -91,14 +91,14 @@ PairKernel::PairKernel(double distance, const MultipoleModel& model, int first, 
         thole[n] = lambda[n] * coulomb[n];
 }
 
-Radial PairKernel::unscreened(double scale) const {
+Radial PairRadials::unscreened(double scale) const {
     Radial g = thole;
     for (double& coefficient : g)
         coefficient *= scale;
     return g;
 }
 
-Radial PairKernel::lessLongRange(double scale, const Radial& whole) const {
+Radial PairRadials::lessLongRange(double scale, const Radial& whole) const {
     Radial g{};
     for (int n = 0; n < NumRadial; n++)
         g[n] = scale * whole[n] - longRange[n];

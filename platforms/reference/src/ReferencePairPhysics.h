@@ -12,10 +12,10 @@ namespace OpenMMPolar::Reference {
 using Radial = std::array<double, 6>;
 
 /** The pieces from which each use of a pair makes its radial coefficients. */
-class PairKernel {
+class PairRadials {
 public:
     /** Sites within MinSeparation must not interact: only their Ewald part is kept. */
-    PairKernel(double distance, const MultipoleModel& model, int first, int second);
+    PairRadials(double distance, const MultipoleModel& model, int first, int second);
 
     /** For the energy of permanent moments: scale C_n - F_n. */
     Radial undamped(double scale) const { return lessLongRange(scale, coulomb); }

@@ -22,7 +22,7 @@ public:
     }
 
     /** Reads the real (0) or the imaginary (1) part as a potential, and turns it to the lab's axes. */
-    SitePotential toPotential(int part, const Matrix& fromGrid, int order) {
+    SitePotential toPotential(int part, const Matrix3& fromGrid, int order) {
         const auto read = [&](std::initializer_list<int> axes) {
             return part == 0 ? along(axes).real() : along(axes).imag();
         };
@@ -40,7 +40,7 @@ public:
             }
         }
         result.hessian = transformSymmetric(fromGrid, result.hessian);
-        for (Matrix& slope : result.third)
+        for (Matrix3& slope : result.third)
             slope = transformSymmetric(fromGrid, slope);
         return result;
     }
@@ -65,7 +65,7 @@ PmeGrid::PmeGrid(const MultipoleModel& model, const Structure& structure)
         for (size_t i = 0; i < splines.size(); i++)
             splines[i][axis] = computeSpline(toFractions[axis].dot(structure.positions[i]), sizes[axis]);
     }
-    computeInfluence(boxVolume(structure));
+    computeInfluence(volumeOf(structure.box));
 }
 
 PmeGrid::Spline PmeGrid::computeSpline(double fraction, int size) {
@@ -116,11 +116,11 @@ void PmeGrid::computeInfluence(double volume) {
     });
 }
 
-Matrix PmeGrid::influenceStrain(const std::vector<Multipole>& first, const std::vector<Multipole>& second) const {
+Matrix3 PmeGrid::influenceStrain(const std::vector<Multipole>& first, const std::vector<Multipole>& second) const {
     const std::vector<Multipole> none(first.size());
     const ComplexGrid ofFirst = transform(first, none), ofSecond = transform(second, none);
     // dG/d(eps_ab) = G [2 (1/m^2 + pi^2/beta^2) m_a m_b - delta_ab]
-    Matrix strain;
+    Matrix3 strain;
     forEachWave([&](int x, int y, int z, const Vec3& m) {
         const size_t k = indexOf(x, y, z);
         const double energy = influence[k] * (std::conj(ofFirst[k]) * ofSecond[k]).real();
@@ -140,7 +140,7 @@ ComplexGrid PmeGrid::transform(const std::vector<Multipole>& real, const std::ve
         Derivatives source;
         source.addMultipole(inGridCoordinates(real[i]), {1.0, 0.0});
         source.addMultipole(inGridCoordinates(imaginary[i]), {0.0, 1.0});
-        const bool hasQuadrupole = real[i].quadrupole != Matrix() || imaginary[i].quadrupole != Matrix();
+        const bool hasQuadrupole = real[i].quadrupole != Matrix3() || imaginary[i].quadrupole != Matrix3();
         spread(static_cast<int>(i), source, hasQuadrupole ? 2 : 1, grid);
     }
     fourierTransform(grid, sizes, -1);
@@ -182,7 +182,7 @@ std::array<SitePotential, 2> PmeGrid::gather(const ComplexGrid& potential, int s
                     for (int q = 0; p + q + r <= order; q++)
                         sums.at(p, q, r) += column * (x.weights[p][i] * y.weights[q][j]);
             }
-    const Matrix fromGrid = transpose(toGrid);
+    const Matrix3 fromGrid = transpose(toGrid);
     return {sums.toPotential(0, fromGrid, order), sums.toPotential(1, fromGrid, order)};
 }
 

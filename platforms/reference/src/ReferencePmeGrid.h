@@ -11,8 +11,8 @@ namespace OpenMMPolar::Reference {
 struct SitePotential {
     double value = 0.0;
     Vec3 gradient;
-    Matrix hessian;
-    std::array<Matrix, 3> third; ///< the hessian's derivatives along x, y and z
+    Matrix3 hessian;
+    std::array<Matrix3, 3> third; ///< the hessian's derivatives along x, y and z
 };
 
 /**
@@ -28,7 +28,7 @@ public:
     /** The potentials of both sources at a site, with their derivatives up to this order (3 at most). */
     std::array<SitePotential, 2> gather(const ComplexGrid& potential, int site, int order) const;
     /** What a strain of the box does to the energy of one source with another, through the influence function. */
-    Matrix influenceStrain(const std::vector<Multipole>& first, const std::vector<Multipole>& second) const;
+    Matrix3 influenceStrain(const std::vector<Multipole>& first, const std::vector<Multipole>& second) const;
 
 private:
     static constexpr int NumDerivatives = 4;
@@ -54,8 +54,8 @@ private:
 
     std::array<int, 3> sizes;
     double beta; ///< the Ewald parameter, in 1/nm
-    Matrix toFractions;
-    Matrix toGrid; ///< the derivative of the grid coordinates with respect to position
+    Matrix3 toFractions;
+    Matrix3 toGrid; ///< the derivative of the grid coordinates with respect to position
     std::vector<std::array<Spline, 3>> splines;
     std::vector<double> influence;
 };

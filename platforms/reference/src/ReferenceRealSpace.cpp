@@ -1,5 +1,6 @@
 #include "ReferenceRealSpace.h"
 #include "openmmpolar/internal/Constants.h"
+#include "openmmpolar/internal/ForceNames.h"
 #include <algorithm>
 #include <numeric>
 
@@ -9,10 +10,6 @@ namespace {
 
 /// With more pairs than this (800 MB of them), each iteration computes their tensors anew.
 constexpr size_t MaxStoredCouplings = 1 << 24;
-
-bool hasMoments(const MultipoleSite& site) {
-    return site.charge != 0.0 || site.dipole != Vec3() || site.quadrupole != std::array<double, 6>{};
-}
 
 DipoleTensor tensorOf(const Radial& g, const Vec3& r) {
     return {r, g[1], g[2]};
@@ -42,7 +39,7 @@ ScaledPair RealSpace::scalesOf(int i, int j) const {
     return found != end && found->second == j ? *found : ScaledPair{i, j, 1.0, 1.0, 1.0};
 }
 
-PairKernel RealSpace::kernelOf(int i, int j, const Vec3& r) const {
+PairRadials RealSpace::radialsOf(int i, int j, const Vec3& r) const {
     return {length(r), model, i, j};
 }
 
@@ -53,8 +50,8 @@ bool RealSpace::areCoupled(int i, int j) const {
 
 bool RealSpace::interacts(const ScaledPair& pair) const {
     const MultipoleSite &a = model.sites[pair.first], &b = model.sites[pair.second];
-    const bool polarizes = (a.polarizability > 0.0 && hasMoments(b)) || (b.polarizability > 0.0 && hasMoments(a));
-    return (hasMoments(a) && hasMoments(b) && pair.permanent != 0.0) ||
+    const bool polarizes = (a.polarizability > 0.0 && b.hasMoments()) || (b.polarizability > 0.0 && a.hasMoments());
+    return (a.hasMoments() && b.hasMoments() && pair.permanent != 0.0) ||
            (polarizes && (pair.polar != 0.0 || pair.direct != 0.0)) ||
            (areCoupled(pair.first, pair.second) && pair.mutual != 0.0);
 }
@@ -63,32 +60,32 @@ void RealSpace::addPermanent(std::vector<SiteTerms>& terms, Sets& fields) {
     neighbors.forEachPair([&](int i, int j, const Vec3& r) {
         const ScaledPair scales = scalesOf(i, j);
         if (length(r) < MinSeparation && interacts(scales))
-            failCoincidentSites("PolarizableMultipoleForce", structure, i, j);
-        const PairKernel kernel = kernelOf(i, j, r);
+            failCoincidentSites(MultipoleForceName, structure, i, j);
+        const PairRadials radials = radialsOf(i, j, r);
 
-        const PairTerms pair = interact(kernel.undamped(scales.permanent), r, moments[i], moments[j]);
+        const PairTerms pair = interact(radials.undamped(scales.permanent), r, moments[i], moments[j]);
         terms[i].energy += pair.energy;
         terms[i].rotation += pair.firstRotation;
         terms[j].rotation += pair.secondRotation;
         addPairGradient(terms, i, j, r, pair.gradient);
 
         for (int set = 0; set < NumSets; set++) {
-            const Radial g = kernel.damped(fieldScale(scales, set));
+            const Radial g = radials.damped(fieldScale(scales, set));
             fields[set][i] += fieldFrom(g, r, moments[j]);
             fields[set][j] += fieldFrom(g, -r, moments[i]);
         }
         if (areCoupled(i, j))
-            addCoupling(scales, r, kernel);
+            addCoupling(scales, r, radials);
     });
 }
 
-void RealSpace::addCoupling(const ScaledPair& pair, const Vec3& r, const PairKernel& kernel) {
+void RealSpace::addCoupling(const ScaledPair& pair, const Vec3& r, const PairRadials& radials) {
     const int i = pair.first, j = pair.second;
     if (storesCouplings)
-        couplings.push_back({i, j, tensorOf(kernel.damped(pair.mutual), r)});
+        couplings.push_back({i, j, tensorOf(radials.damped(pair.mutual), r)});
     if (model.polarization != PolarizableMultipoleForce::Mutual)
         return;
-    const DipoleTensor tensor = tensorOf(kernel.unscreened(pair.mutual), r);
+    const DipoleTensor tensor = tensorOf(radials.unscreened(pair.mutual), r);
     if (model.sites[i].polarizability * model.sites[j].polarizability * tensor.axial() * tensor.axial() >= 1.0)
         failCatastrophe(structure, model, i);
     if (r.dot(r) < PreconditionerRange * PreconditionerRange)
@@ -108,7 +105,8 @@ void RealSpace::addMutualField(const Sets& dipoles, Sets& fields) const {
     if (!storesCouplings)
         neighbors.forEachPair([&](int i, int j, const Vec3& r) {
             if (areCoupled(i, j))
-                Coupling{i, j, tensorOf(kernelOf(i, j, r).damped(scalesOf(i, j).mutual), r)}.addFields(dipoles, fields);
+                Coupling{i, j, tensorOf(radialsOf(i, j, r).damped(scalesOf(i, j).mutual), r)}.addFields(dipoles,
+                                                                                                        fields);
         });
 }
 
@@ -134,14 +132,14 @@ void RealSpace::addPolarizationGradients(const Induced& induced, std::vector<Sit
     // At fixed dipoles the gradient is -(1/2) [mu_d.grad E_p + mu_p.grad E_d + the couplings' d.(grad T).p].
     neighbors.forEachPair([&](int i, int j, const Vec3& r) {
         const ScaledPair scales = scalesOf(i, j);
-        const PairKernel kernel = kernelOf(i, j, r);
+        const PairRadials radials = radialsOf(i, j, r);
         if (scales.polar == scales.direct) {
-            addInducedPermanent(kernel.damped(scales.polar), i, j, r, mean, 1.0, terms);
+            addInducedPermanent(radials.damped(scales.polar), i, j, r, mean, 1.0, terms);
         } else {
-            addInducedPermanent(kernel.damped(scales.polar), i, j, r, induced.dipoles[SetD], 0.5, terms);
-            addInducedPermanent(kernel.damped(scales.direct), i, j, r, induced.dipoles[SetP], 0.5, terms);
+            addInducedPermanent(radials.damped(scales.polar), i, j, r, induced.dipoles[SetD], 0.5, terms);
+            addInducedPermanent(radials.damped(scales.direct), i, j, r, induced.dipoles[SetP], 0.5, terms);
         }
-        const Radial g = kernel.damped(scales.mutual);
+        const Radial g = radials.damped(scales.mutual);
         for (const auto& [d, p] : induced.couplings)
             addPairGradient(terms, i, j, r,
                             (dipoleGradient(g, r, d[i], p[j]) + dipoleGradient(g, r, p[i], d[j])) * 0.5);
@@ -154,32 +152,32 @@ void RealSpace::forEachSource(const Selection& targets, const Visitor& visit) co
         if (!targets[i] && !targets[j])
             return;
         const ScaledPair scales = scalesOf(i, j);
-        const PairKernel kernel = kernelOf(i, j, r);
+        const PairRadials radials = radialsOf(i, j, r);
         if (targets[i])
-            visit(i, j, r, scales, kernel);
+            visit(i, j, r, scales, radials);
         if (targets[j])
-            visit(j, i, -r, scales, kernel);
+            visit(j, i, -r, scales, radials);
     });
 }
 
 void RealSpace::addFieldsAt(const Selection& targets, const std::vector<Multipole>& sources, const Sets& dipoles,
                             Sets& fields) const {
-    forEachSource(targets, [&](int i, int j, const Vec3& r, const ScaledPair& scales, const PairKernel& kernel) {
-        const DipoleTensor tensor = tensorOf(kernel.damped(scales.mutual), r);
+    forEachSource(targets, [&](int i, int j, const Vec3& r, const ScaledPair& scales, const PairRadials& radials) {
+        const DipoleTensor tensor = tensorOf(radials.damped(scales.mutual), r);
         for (int set = 0; set < NumSets; set++)
             fields[set][i] +=
-                fieldFrom(kernel.damped(fieldScale(scales, set)), r, sources[j]) + tensor.fieldFrom(dipoles[set][j]);
+                fieldFrom(radials.damped(fieldScale(scales, set)), r, sources[j]) + tensor.fieldFrom(dipoles[set][j]);
     });
 }
 
 void RealSpace::addTestEnergies(const Selection& targets, const std::vector<Multipole>& tests, const Sets& dipoles,
                                 std::vector<double>& energies) const {
-    forEachSource(targets, [&](int i, int j, const Vec3& r, const ScaledPair& scales, const PairKernel& kernel) {
-        energies[i] += interact(kernel.undamped(scales.permanent), r, tests[i], moments[j]).energy;
+    forEachSource(targets, [&](int i, int j, const Vec3& r, const ScaledPair& scales, const PairRadials& radials) {
+        energies[i] += interact(radials.undamped(scales.permanent), r, tests[i], moments[j]).energy;
         // The fixed field of each set meets the dipoles of the other.
         for (int set = 0; set < NumSets; set++)
             energies[i] -=
-                0.5 * dipoles[1 - set][j].dot(fieldFrom(kernel.damped(fieldScale(scales, set)), -r, tests[i]));
+                0.5 * dipoles[1 - set][j].dot(fieldFrom(radials.damped(fieldScale(scales, set)), -r, tests[i]));
     });
 }
 

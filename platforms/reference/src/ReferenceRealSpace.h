@@ -38,11 +38,11 @@ private:
     };
 
     ScaledPair scalesOf(int i, int j) const;
-    PairKernel kernelOf(int i, int j, const Vec3& r) const;
+    PairRadials radialsOf(int i, int j, const Vec3& r) const;
     bool areCoupled(int i, int j) const;
     bool interacts(const ScaledPair& pair) const;
-    void addCoupling(const ScaledPair& pair, const Vec3& r, const PairKernel& kernel);
-    /** Calls visit(target, source, r, scales, kernel) for each neighbor of a target, with r from the target. */
+    void addCoupling(const ScaledPair& pair, const Vec3& r, const PairRadials& radials);
+    /** Calls visit(target, source, r, scales, radials) for each neighbor of a target, with r from the target. */
     template <typename Visitor>
     void forEachSource(const Selection& targets, const Visitor& visit) const;
     void addInducedPermanent(const Radial& g, int i, int j, const Vec3& r, const Vectors& dipoles, double weight,

@@ -22,7 +22,7 @@ Vec3 rotationIn(const SitePotential& phi, const Multipole& m) {
 }
 
 /** A strain eps shrinks the moments in grid coordinates, as d -> d - eps d and Q -> Q - eps Q - Q eps^T. */
-void addStrainIn(const SitePotential& phi, const Multipole& m, Matrix& strain) {
+void addStrainIn(const SitePotential& phi, const Multipole& m, Matrix3& strain) {
     for (int a = 0; a < 3; a++)
         strain[a] -= m.dipole * phi.gradient[a] + multiply(m.quadrupole, phi.hessian[a]) * 2.0;
 }
@@ -57,7 +57,7 @@ ReciprocalSpace::ReciprocalSpace(const MultipoleModel& model, const Structure& s
     // The background that neutralizes a net charge Q adds -pi Q^2 / (2 V beta^2).
     for (const Multipole& m : moments)
         netCharge += m.charge;
-    backgroundPotential = -Pi * netCharge / (boxVolume(structure) * beta * beta);
+    backgroundPotential = -Pi * netCharge / (volumeOf(structure.box) * beta * beta);
     const ComplexGrid potential = grid.solve(moments, std::vector<Multipole>(moments.size()));
     for (int i = 0; i < numSites; i++)
         permanentPotential[i] = grid.gather(potential, i, 3)[0];
@@ -136,9 +136,9 @@ void ReciprocalSpace::addTestEnergies(const Selection& targets, const std::vecto
     }
 }
 
-Matrix ReciprocalSpace::strainDerivative(const std::vector<Multipole>& first,
-                                         const std::vector<Multipole>& second) const {
-    Matrix strain = grid.influenceStrain(first, second);
+Matrix3 ReciprocalSpace::strainDerivative(const std::vector<Multipole>& first,
+                                          const std::vector<Multipole>& second) const {
+    Matrix3 strain = grid.influenceStrain(first, second);
     const ComplexGrid potential = grid.solve(first, second);
     for (int i = 0; i < numSites; i++) {
         const auto [ofFirst, ofSecond] = grid.gather(potential, i, 2);
@@ -148,9 +148,9 @@ Matrix ReciprocalSpace::strainDerivative(const std::vector<Multipole>& first,
     return strain;
 }
 
-Matrix ReciprocalSpace::strainDerivative(const Induced& induced) const {
+Matrix3 ReciprocalSpace::strainDerivative(const Induced& induced) const {
     // With B that energy and M the moments, U = (1/2) B(M, M + mu_d + mu_p) + (1/2) the couplings' B(d, p).
-    Matrix strain;
+    Matrix3 strain;
     addScaled(
         strain, 0.5,
         strainDerivative(moments, withDipoles(withDipoles(moments, induced.dipoles[SetD]), induced.dipoles[SetP])));

@@ -24,13 +24,13 @@ public:
     void addTestEnergies(const Selection& targets, const std::vector<Multipole>& tests, const Sets& dipoles,
                          std::vector<double>& energies) const;
     /** dU/d(eps) with the lab frame's moments held fixed. */
-    Matrix strainDerivative(const Induced& induced) const;
+    Matrix3 strainDerivative(const Induced& induced) const;
 
 private:
     /** The d set's potential in the real part, and the p set's in the imaginary part. */
     ComplexGrid solve(const Sets& dipoles) const;
     /** The same derivative for the long-range energy of one source in the potential of another. */
-    Matrix strainDerivative(const std::vector<Multipole>& first, const std::vector<Multipole>& second) const;
+    Matrix3 strainDerivative(const std::vector<Multipole>& first, const std::vector<Multipole>& second) const;
 
     const std::vector<Multipole>& moments;
     int numSites;

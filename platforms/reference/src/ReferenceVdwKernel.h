@@ -1,6 +1,7 @@
 #ifndef OPENMMPOLAR_REFERENCEVDWKERNEL_H_
 #define OPENMMPOLAR_REFERENCEVDWKERNEL_H_
 
+#include "openmmpolar/internal/Geometry.h"
 #include "openmmpolar/internal/PolarKernels.h"
 
 namespace OpenMMPolar::Reference {
@@ -12,7 +13,7 @@ public:
 
     void setModel(const VdwModel& newModel) override;
     double execute(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy, double lambda) override;
-    std::array<OpenMM::Vec3, 3> getVirial(OpenMM::ContextImpl& context, double lambda) override;
+    Matrix3 getVirial(OpenMM::ContextImpl& context, double lambda) override;
     double getLambdaDerivative(OpenMM::ContextImpl& context, double lambda) override;
 
 private:

@@ -1,0 +1,29 @@
+#ifndef OPENMMPOLAR_REFERENCERESULTS_H_
+#define OPENMMPOLAR_REFERENCERESULTS_H_
+
+// Sums the terms of either force, checks the sums, and hands them to the Context.
+
+#include "ReferenceTypes.h"
+#include "openmmpolar/internal/Failures.h"
+#include <string>
+
+namespace OpenMMPolar::Reference {
+
+/** The sum of the sites' energies, times factor. Throws if it is not finite. */
+double sumEnergy(const std::string& forceName, const Structure& structure, const std::vector<SiteTerms>& terms,
+                 double factor);
+
+/** Minus the sum of the sites' strain derivatives, times factor. Throws if it is not finite. */
+Matrix3 sumVirial(const std::string& forceName, const Structure& structure, const std::vector<SiteTerms>& terms,
+                  double factor);
+
+/** Adds to the Context's derivative of the energy by a global parameter. */
+void addParameterDerivative(OpenMM::ContextImpl& context, const std::string& name, double derivative);
+
+/** Adds the forces -factor gradient to the Context's. If one of them is out of range, it throws and adds none. */
+void addForces(OpenMM::ContextImpl& context, const std::string& forceName, const Structure& structure,
+               const std::vector<SiteTerms>& terms, double factor);
+
+} // namespace OpenMMPolar::Reference
+
+#endif
