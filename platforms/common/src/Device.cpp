@@ -30,9 +30,9 @@ Device::Device(OpenMM::ComputeContext& context, std::unique_ptr<Backend> backend
       checksEachLaunch(isSwitchedOn(DebugSwitch)) {}
 
 size_t Device::bytesOf(Scalar scalar) const {
-    const bool isDouble = computeContext.getUseDoublePrecision();
-    const bool isWide = scalar == Scalar::Long || (scalar == Scalar::Real && isDouble) ||
-                        (scalar == Scalar::Mixed && (isDouble || computeContext.getUseMixedPrecision()));
+    const bool allDouble = computeContext.getUseDoublePrecision();
+    const bool isWide = scalar == Scalar::Long || (scalar == Scalar::Real && allDouble) ||
+                        (scalar == Scalar::Mixed && (allDouble || computeContext.getUseMixedPrecision()));
     return isWide ? 8 : 4;
 }
 

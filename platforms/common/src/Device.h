@@ -21,6 +21,8 @@ public:
     const ThreadLayout& layout() const { return threadLayout; }
     int numAtoms() const { return computeContext.getNumAtoms(); }
     size_t bytesOf(Scalar scalar) const;
+    /** Whether Real or Mixed is a double in this Context. */
+    bool isDouble(Scalar scalar) const { return bytesOf(scalar) == sizeof(double); }
 
     /** Every use of the device goes through here. It selects the device, and explains a fault that the work meets. */
     void guard(const char* stage, const std::function<void()>& work);

@@ -4,18 +4,6 @@
 
 namespace OpenMMPolar {
 
-namespace {
-
-constexpr size_t StructWords = 64;
-
-template <class T>
-void appendBytes(std::vector<char>& bytes, T value) {
-    const char* first = reinterpret_cast<const char*>(&value);
-    bytes.insert(bytes.end(), first, first + sizeof(T));
-}
-
-} // namespace
-
 DeviceArray::DeviceArray(Device& device, std::string name, Scalar scalar, int width, size_t size)
     : device(device), name(std::move(name)), scalarBytes(device.bytesOf(scalar)), width(width),
       size(std::max<size_t>(size, 1)) {
@@ -96,25 +84,14 @@ std::vector<double> DeviceArray::downloadReals() {
     return {values.begin(), values.end()};
 }
 
-DeviceStruct::DeviceStruct(Device& device, const std::string& name)
-    : array(device, name, Scalar::Int, 1, StructWords), device(device) {}
-
-void DeviceStruct::add(Scalar scalar, const std::vector<double>& values) {
-    for (double value : values) {
-        if (scalar == Scalar::Int)
-            appendBytes(fields, static_cast<int>(value));
-        else if (device.bytesOf(scalar) == sizeof(double))
-            appendBytes(fields, value);
-        else
-            appendBytes(fields, static_cast<float>(value));
+void uploadLists(const std::vector<std::vector<int>>& lists, DeviceArray& starts, DeviceArray& entries) {
+    std::vector<int> offsets = {0}, all;
+    for (const std::vector<int>& list : lists) {
+        all.insert(all.end(), list.begin(), list.end());
+        offsets.push_back(static_cast<int>(all.size()));
     }
-}
-
-void DeviceStruct::upload() {
-    std::vector<char> sent = std::move(fields);
-    fields.clear();
-    sent.resize(array.bytes());
-    array.get().upload(sent.data());
+    starts.upload(std::move(offsets));
+    entries.upload(std::move(all));
 }
 
 } // namespace OpenMMPolar

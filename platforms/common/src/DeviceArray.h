@@ -53,21 +53,8 @@ private:
     std::unique_ptr<OpenMM::ArrayInterface> array;
 };
 
-/** A struct on the device with fields of the Context's precisions. Put larger fields first: nothing is padded. */
-class DeviceStruct {
-public:
-    DeviceStruct(Device& device, const std::string& name);
-    /** Appends fields of one type. */
-    void add(Scalar scalar, const std::vector<double>& values);
-    /** Sends the fields added since the last call. */
-    void upload();
-
-    DeviceArray array;
-
-private:
-    Device& device;
-    std::vector<char> fields;
-};
+/** Uploads lists of different lengths as their concatenation, and where each starts, with the end after the last. */
+void uploadLists(const std::vector<std::vector<int>>& lists, DeviceArray& starts, DeviceArray& entries);
 
 } // namespace OpenMMPolar
 

@@ -38,7 +38,7 @@ public:
                          pastDirections, pastChanges, blockProducts, results.status);
         const KernelArgs field = program.pack(sites.realField, sites.reciprocalField, sites.polarities);
         if (pass == 0) {
-            program.launch("measureGuess", threads, state, field, sites.controls);
+            program.launch("measureGuess", threads, state, field, sites.parameters.controls);
             program.launch("judgeGuess", 1, blocksPerSet, blockProducts, target2, results.status);
         } else {
             program.launch("measureDirection", threads, state, field, pass);
@@ -72,22 +72,21 @@ public:
         : device(device), sites(sites), results(results), isExtrapolated(isExtrapolated),
           program(device, "perturbation.cc", defines), orderHessians(device, "orderHessians", Scalar::Real, 8, 0) {}
 
-    void upload(const MultipoleModel& model) override {
-        numOrders = isExtrapolated ? static_cast<int>(model.orderWeights.size()) : 1;
-        orderHessians.resize((numOrders - 1) * numVectors());
+    void upload(const MultipoleModel& /*model*/) override {
+        orderHessians.resize((sites.numOrders() - 1) * numVectors());
     }
 
     void enqueueUpdate(int pass) override {
-        program.launch("addOrder", numVectors(), device.numAtoms(), pass, numOrders, sites.orderWeights,
+        program.launch("addOrder", numVectors(), device.numAtoms(), pass, sites.numOrders(), sites.orderWeights,
                        sites.realField, sites.reciprocalField, sites.realHessians, sites.reciprocalHessians,
-                       sites.polarities, sites.controls, sites.dipoles, sites.sources, sites.orderFields, orderHessians,
-                       results.status);
+                       sites.polarities, sites.parameters.controls, sites.dipoles, sites.sources, sites.orderFields,
+                       orderHessians, results.status);
     }
 
     void enqueueForces() override {
         if (isExtrapolated)
-            program.launch("computeOrderForces", device.numAtoms(), device.numAtoms(), numOrders, sites.orderWeights,
-                           sites.orderFields, orderHessians, sites.polarities, sites.orderForces);
+            program.launch("computeOrderForces", device.numAtoms(), device.numAtoms(), sites.numOrders(),
+                           sites.orderWeights, sites.orderFields, orderHessians, sites.polarities, sites.orderForces);
     }
 
 private:
@@ -97,7 +96,6 @@ private:
     MultipoleSites& sites;
     Results& results;
     bool isExtrapolated;
-    int numOrders = 0;
     Program program;
     DeviceArray orderHessians;
 };
@@ -107,7 +105,7 @@ private:
 std::unique_ptr<DipoleSolver> DipoleSolver::create(Device& device, MultipoleSites& sites, RealSpace& realSpace,
                                                    Results& results, const MultipoleVariant& variant,
                                                    const Defines& defines) {
-    if (variant.givenDipoles || !variant.polarizable)
+    if (!variant.solves())
         return nullptr;
     if (variant.mutual)
         return std::make_unique<DiisSolver>(device, sites, realSpace, results, variant.numSets, defines);

@@ -17,6 +17,7 @@ public:
     DipoleSolver& operator=(const DipoleSolver&) = delete;
     virtual ~DipoleSolver() = default;
 
+    /** The sites must have this model already. */
     virtual void upload(const MultipoleModel& model) = 0;
     /** Sets the sources of a pass after the first. */
     virtual void enqueueSources(int /*pass*/) {}

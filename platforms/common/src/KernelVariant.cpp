@@ -67,7 +67,7 @@ void ThreadLayout::define(Defines& defines) const {
 }
 
 MultipoleVariant::MultipoleVariant(const MultipoleModel& model)
-    : quadrupoles(anyOf(model.sites, [](const auto& site) { return site.quadrupole != std::array<double, 6>{}; })),
+    : quadrupoles(anyOf(model.sites, [](const auto& site) { return site.hasQuadrupole(); })),
       polarizable(anyOf(model.sites, [](const auto& site) { return site.polarizability > 0.0; })),
       mutual(polarizable && model.polarization == PolarizableMultipoleForce::Mutual),
       extrapolated(polarizable && model.polarization == PolarizableMultipoleForce::Extrapolated),

@@ -27,6 +27,9 @@ struct Wanted {
     void define(Defines& defines) const;
 };
 
+/// What dynamics asks for. A kernel that is the same in every version of its program is taken from this one.
+constexpr Wanted ForcesOnly = {false, true};
+
 /** How many threads work together. */
 struct ThreadLayout {
     /** warpSize is 1 where the back end has no warp operations. */
@@ -45,6 +48,9 @@ struct MultipoleVariant {
     MultipoleVariant withGivenDipoles() const;
     /** The weight of each order of perturbation theory: one for Direct polarization, and none for Mutual. */
     std::vector<double> seriesWeights(const MultipoleModel& model) const;
+    /** Whether there are dipoles to find, and whether that takes passes until they converge. */
+    bool solves() const { return polarizable && !givenDipoles; }
+    bool iterates() const { return mutual && solves(); }
     Defines defines() const;
 
     bool quadrupoles, polarizable;

@@ -8,7 +8,7 @@ namespace OpenMMPolar {
 
 namespace {
 
-constexpr Wanted Energy = {true, false, false}, Forces = {false, true, false}, Virial = {false, true, true};
+constexpr Wanted EnergyOnly = {true, false}, WithVirial = {false, true, true};
 
 /** The sites' terms and the convolution's. */
 Matrix3 virialOf(const Sums& sums) {
@@ -66,10 +66,10 @@ double MultipoleQueries::evaluateWith(std::vector<double> dipoles, const Multipo
 EnergyComponents MultipoleQueries::getEnergyComponents() {
     EnergyComponents components;
     components.external = engine.externalEnergy(dipoleSums());
-    const double total = engine.addResults(Energy);
-    engine.companion().sites.exclude({});
+    const double total = engine.addResults(EnergyOnly);
+    engine.companion().sites.parameters.exclude({});
     components.permanent = evaluateWith(std::vector<double>(engine.sites.numDipoleScalars()),
-                                        withoutField(engine.currentControls()), Energy);
+                                        withoutField(engine.currentControls()), EnergyOnly);
     components.polarization = total - components.permanent - components.external;
     return components;
 }
@@ -78,7 +78,7 @@ std::vector<Vec3> MultipoleQueries::getElectricField(const std::vector<int>& par
                                                      const std::vector<int>& excluded) {
     dipoleSums();
     MultipoleSites& sites = engine.companion().sites;
-    sites.exclude(excluded);
+    sites.parameters.exclude(excluded);
     evaluateWith(engine.sites.dipolesWithout(excluded), engine.currentControls(), {});
     // Without a box, the second array stays zero.
     const std::vector<Vec3> real = sites.download(sites.realField), mesh = sites.download(sites.reciprocalField);
@@ -102,7 +102,7 @@ Matrix3 MultipoleQueries::getVirial() {
         [&] {
             return Summation{{VirialTotal, isInField ? 1 : 0}, isInField, enqueue};
         },
-        engine.hasVirial(), Virial);
+        engine.hasVirial(), WithVirial);
     Matrix3 virial = virialOf(sums);
     const Matrix3 ofOrders = virialOfOrders();
     for (int a = 0; a < 3; a++)
@@ -111,7 +111,7 @@ Matrix3 MultipoleQueries::getVirial() {
 }
 
 double MultipoleQueries::getDerivative(int index) {
-    return solvedSums([&] { return engine.derivativeSummation(index); }, engine.hasResults(), Forces)
+    return solvedSums([&] { return engine.derivativeSummation(index); }, engine.hasResults(), ForcesOnly)
         .values[DerivativeTotal];
 }
 
@@ -119,7 +119,7 @@ double MultipoleQueries::getDerivative(int index) {
 // energy of two sets of Mutual dipoles on sites without permanent moments.
 Matrix3 MultipoleQueries::virialOfOrders() {
     Matrix3 virial{};
-    const std::vector<double> weights = engine.extrapolationWeights();
+    const std::vector<double>& weights = engine.sites.seriesWeights();
     if (weights.size() < 2)
         return virial;
     MultipoleControls controls = withoutField(engine.currentControls());
@@ -135,7 +135,7 @@ Matrix3 MultipoleQueries::virialOfOrders() {
             for (size_t n = 0; l + n + 1 < weights.size(); n++)
                 dipoles[perSet + k] += weights[l + n + 1] * polarizability * fields[n * perOrder + perSet + k];
         }
-        evaluateWith(std::move(dipoles), controls, Virial);
+        evaluateWith(std::move(dipoles), controls, WithVirial);
         engine.companion().totals.enqueueSum(VirialTotal);
         const Matrix3 part = virialOf(engine.companion().totals.read());
         for (int a = 0; a < 3; a++)

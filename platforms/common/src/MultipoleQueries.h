@@ -21,8 +21,7 @@ public:
     double getDerivative(int index);
 
 private:
-    /** Gives the sums. First solves, and computes the results needed, unless they are there.
-     */
+    /** Gives the sums. First solves, and computes the results needed, unless they are there. */
     Sums solvedSums(const std::function<Summation()>& describe, bool hasResults = true, Wanted needed = {});
     Sums dipoleSums();
     /** Evaluates the companion with these dipoles, which are real4 for each set and sorted site. */

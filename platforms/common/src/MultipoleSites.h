@@ -1,16 +1,24 @@
 #ifndef OPENMMPOLAR_MULTIPOLESITES_H_
 #define OPENMMPOLAR_MULTIPOLESITES_H_
 
+#include "MultipoleParameters.h"
 #include "Results.h"
 #include "Totals.h"
-#include "openmmpolar/internal/MultipoleControls.h"
 #include "openmmpolar/internal/PredictorSchedule.h"
 
 namespace OpenMMPolar {
 
+/// The stages that turn dipoles into results count as this pass.
+constexpr int ResultsPass = Unset;
+
+/** Whether a pass has the field of the permanent moments and the dipoles. The others have that of `sources`. */
+inline bool hasAllSources(int pass) {
+    return pass == 0 || pass == ResultsPass;
+}
+
 /**
- * The sites: their parameters and dipole history in System order, and their state in sorted order. Runs the first
- * and the last stage of an evaluation (kernels/sites.cc), and the queries.
+ * The sites: their dipole history in System order, and their state in sorted order. Runs the first and the last stage
+ * of an evaluation (kernels/sites.cc), and the queries.
  */
 class MultipoleSites {
 public:
@@ -18,10 +26,10 @@ public:
     MultipoleSites(Device& device, SpatialOrder& order, Results& results, Totals& totals,
                    const MultipoleVariant& variant, const Defines& defines);
     /** The model must live until the next one comes. */
-    void upload(const MultipoleModel& newModel);
-    void uploadControls(const MultipoleControls& values);
-    /** Takes the permanent moments from these particles, and gives all others theirs. */
-    void exclude(const std::vector<int>& particles);
+    void upload(const MultipoleModel& model);
+    /** MultipoleVariant::seriesWeights() of that model. */
+    const std::vector<double>& seriesWeights() const { return weights; }
+    int numOrders() const { return static_cast<int>(weights.size()); }
 
     /** Not for replay. A storeSlot of -1 leaves the history alone. */
     void enqueueBeginning(const PredictorSchedule::Plan& newPlan);
@@ -47,15 +55,14 @@ private:
     Results& results;
     Totals& totals;
     MultipoleVariant variant;
-    const MultipoleModel* model = nullptr;
-    int numOrders = 0;
+    std::vector<double> weights;
     ResultPrograms programs;
     Program queryProgram, derivativeProgram;
-    DeviceArray frames, localMoments, localMomentsYz, particlePolarities, particleReaches, groups, plan, pastDipoles,
-        pastPositions, momentsYz;
+    DeviceArray plan, pastDipoles, pastPositions, momentsYz;
 
 public:
-    DeviceArray controls, moments, polarities, reaches;
+    MultipoleParameters parameters;
+    DeviceArray moments, polarities, reaches;
     /// For each set. `sources` are the dipoles whose field a pass after the first computes.
     DeviceArray dipoles, residuals, sources;
     /// What the two spaces hand on: for each set, fields and (Extrapolated) Hessians; and for each site, a SiteSum.

@@ -26,14 +26,4 @@ void PartnerTable::upload(const std::vector<std::vector<int>>& partners) {
     uploadLists(partners, starts, entries);
 }
 
-void uploadLists(const std::vector<std::vector<int>>& lists, DeviceArray& starts, DeviceArray& entries) {
-    std::vector<int> offsets = {0}, all;
-    for (const std::vector<int>& list : lists) {
-        all.insert(all.end(), list.begin(), list.end());
-        offsets.push_back(static_cast<int>(all.size()));
-    }
-    starts.upload(std::move(offsets));
-    entries.upload(std::move(all));
-}
-
 } // namespace OpenMMPolar

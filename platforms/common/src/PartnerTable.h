@@ -19,9 +19,6 @@ private:
     DeviceArray summaries, starts, entries;
 };
 
-/** Uploads lists of different lengths as their concatenation, and where each starts, with the end after the last. */
-void uploadLists(const std::vector<std::vector<int>>& lists, DeviceArray& starts, DeviceArray& entries);
-
 } // namespace OpenMMPolar
 
 #endif

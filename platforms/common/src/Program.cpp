@@ -35,8 +35,8 @@ void Program::append(KernelArgs& args, const KernelArgs& more) {
 }
 
 void Program::append(KernelArgs& args, double value) const {
-    const bool isDouble = device.bytesOf(Scalar::Real) == sizeof(double);
-    args.push_back(isDouble ? KernelArg::ofValue(value) : KernelArg::ofValue(static_cast<float>(value)));
+    args.push_back(device.isDouble(Scalar::Real) ? KernelArg::ofValue(value)
+                                                 : KernelArg::ofValue(static_cast<float>(value)));
 }
 
 void Program::launchPacked(const std::string& kernel, size_t threads, const KernelArgs& args) {
@@ -52,7 +52,7 @@ void Program::launchPacked(const std::string& kernel, size_t threads, const Kern
 }
 
 int Program::itemsPerLaunch(const Teamwork& work) const {
-    const double budget = device.bytesOf(Scalar::Real) == sizeof(double) ? MaxLaunchCost / 2 : MaxLaunchCost;
+    const double budget = device.isDouble(Scalar::Real) ? MaxLaunchCost / 2 : MaxLaunchCost;
     const double items = std::min(static_cast<double>(work.numItems), budget / std::max(work.cost, 1.0));
     // In whole warps, so that the atoms that search together, and with them the order of sums, are always the same.
     const int warp = device.layout().warp;

@@ -90,7 +90,7 @@ void RealSpace::enqueueLists() {
 }
 
 void RealSpace::enqueueField(int pass) {
-    if (pass == 0 || pass == Unset)
+    if (hasAllSources(pass))
         fieldProgram.launchTeams("computeFirstField", work(device.layout().field), pairArgs(), sites.momentArgs(),
                                  sites.dipoles, sites.realField, couplings, results.status, pass);
     else

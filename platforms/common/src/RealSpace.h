@@ -16,8 +16,7 @@ public:
     void grow(const Status& status);
 
     void enqueueLists();
-    /** Pass 0 and pass Unset give the field of the permanent moments and the dipoles; the others that of the sources.
-     */
+    /** See hasAllSources() for whose field a pass gives. */
     void enqueueField(int pass);
     /** result = residuals + weight N source, with source and result rounded */
     void enqueueNearField(DeviceArray& source, double weight, DeviceArray& result, int pass);

@@ -12,12 +12,6 @@ namespace {
 
 /// The work of spreading or gathering one atom, in units of a pair's forces.
 constexpr double CostPerAtom = 60.0;
-/// gatherField is the same in every version of its program. This is the one that dynamics compiles anyway.
-constexpr Wanted FieldOnly = {false, true};
-
-double norm(const Vec3& v) {
-    return std::sqrt(v.dot(v));
-}
 
 size_t weightsFor(const Device& device) {
     return static_cast<size_t>(3 * PmeOrder) * device.numAtoms();
@@ -54,10 +48,10 @@ void ReciprocalSpace::upload(const MultipoleModel& model) {
     groups.assign(model.numMomentGroups, {});
     for (const MultipoleSite& site : model.sites) {
         const std::array<double, 6>& q = site.quadrupole;
-        const double quadrupole = norm({q[0], q[3], q[5]}) + 2.0 * norm({q[1], q[2], q[4]});
+        const double quadrupole = length({q[0], q[3], q[5]}) + 2.0 * length({q[1], q[2], q[4]});
         GroupMoments& group = groups[site.momentGroup];
         group = {group.netCharge + site.charge, std::max(group.largestCharge, std::abs(site.charge)),
-                 std::max(group.largestDipole, norm(site.dipole)), std::max(group.largestQuadrupole, quadrupole)};
+                 std::max(group.largestDipole, length(site.dipole)), std::max(group.largestQuadrupole, quadrupole)};
     }
     uploadedHeadroom = 0.0;
     if (fft)
@@ -71,7 +65,7 @@ void ReciprocalSpace::upload(const MultipoleModel& model) {
 }
 
 void ReciprocalSpace::update(const std::vector<double>& momentFactors, double headroom) {
-    const BoxVectors box = currentBox(device.context());
+    const PeriodicBox box = currentBox(device.context());
     if (box == uploadedBox && momentFactors == uploadedFactors && headroom == uploadedHeadroom)
         return;
     const double volume = volumeOf(box);
@@ -80,7 +74,7 @@ void ReciprocalSpace::update(const std::vector<double>& momentFactors, double he
 
     // A point's density is at most that of one atom at its peak, times the atoms that crowd around the point. The
     // factors bound the products of three splines and their derivatives.
-    const double perNm = std::max({norm(x), norm(y), norm(z)});
+    const double perNm = std::max({length(x), length(y), length(z)});
     double peak = 0.0, netCharge = 0.0;
     for (size_t g = 0; g < groups.size(); g++) {
         const GroupMoments& group = groups[g];
@@ -112,7 +106,7 @@ void ReciprocalSpace::enqueueSplines() {
 
 void ReciprocalSpace::enqueuePotential(int pass, bool withStress) {
     const Teamwork columns = {device.numAtoms(), PmeOrder * PmeOrder, CostPerAtom, device.layout().spreadAtoms};
-    if (pass == 0 || pass == Unset)
+    if (hasAllSources(pass))
         spreadProgram.launchTeams("spreadMultipoles", columns, splineArgs(), meshMoments, sites.dipoles, sums,
                                   results.status, pass);
     else
@@ -133,14 +127,14 @@ void ReciprocalSpace::enqueueField(int pass) {
 }
 
 void ReciprocalSpace::enqueueGather(int pass) {
-    gatherPrograms[FieldOnly].launchTeams("gatherField", {device.numAtoms(), device.layout().gather, CostPerAtom},
-                                          splineArgs(), grid, sites.momentArgs(), sites.polarities,
-                                          pass == 0 || pass == Unset ? sites.dipoles : sites.sources,
-                                          sites.reciprocalField, sites.reciprocalHessians, results.status, pass);
+    gatherPrograms[ForcesOnly].launchTeams("gatherField", {device.numAtoms(), device.layout().gather, CostPerAtom},
+                                           splineArgs(), grid, sites.momentArgs(), sites.polarities,
+                                           hasAllSources(pass) ? sites.dipoles : sites.sources, sites.reciprocalField,
+                                           sites.reciprocalHessians, results.status, pass);
 }
 
 void ReciprocalSpace::enqueueForces(Wanted wanted) {
-    enqueuePotential(Unset, wanted.virial);
+    enqueuePotential(ResultsPass, wanted.virial);
     gatherPrograms[wanted].launchTeams("gatherForces", {device.numAtoms(), device.layout().gather, CostPerAtom},
                                        splineArgs(), grid, sites.momentArgs(), meshMoments, sites.dipoles,
                                        sites.reciprocalSums, sites.reciprocalVirials, results.status);

@@ -15,15 +15,17 @@ public:
                     const MultipoleModel& model, const MultipoleVariant& variant, const Defines& defines);
     /** The model must have the same grid. */
     void upload(const MultipoleModel& model);
-    /** Follows the box and the factors of the moments. A headroom above 1 makes the fixed-point sums that much coarser,
-     * against overflow. */
+    /**
+     * Follows the box and the factors of the moments. A headroom above 1 makes the fixed-point sums that much coarser,
+     * against overflow.
+     */
     void update(const std::vector<double>& momentFactors, double headroom);
 
     void enqueueSplines();
-    /** Pass 0 gives the field of the permanent moments and the dipoles; the others that of the sources. */
+    /** See hasAllSources() for whose field a pass gives. */
     void enqueueField(int pass);
     void enqueueForces(Wanted wanted);
-    /** The last stage of enqueueField(). With pass Unset, it gives the field that enqueueForces() has computed. */
+    /** The last stage of enqueueField(). In ResultsPass, it gives the field that enqueueForces() has computed. */
     void enqueueGather(int pass);
 
 private:
@@ -45,7 +47,7 @@ private:
     };
     std::vector<GroupMoments> groups;
     std::vector<double> uploadedFactors;
-    BoxVectors uploadedBox{};
+    PeriodicBox uploadedBox{};
     double uploadedHeadroom = 0.0;
     Program splineProgram, spreadProgram, convolveProgram;
     ResultPrograms gatherPrograms;

@@ -1,17 +1,15 @@
 #include "Results.h"
-#include "PartnerTable.h"
+#include "openmmpolar/Minimization.h"
 
 namespace OpenMMPolar {
 
-Results::Results(Device& device, SpatialOrder& order, std::string forceName, int sharesPerSite)
-    : device(device), order(order), forceName(std::move(forceName)), program(device, "results.cc", {}),
+Results::Results(Device& device, SpatialOrder& order, Totals& totals, std::string forceName, int sharesPerSite)
+    : device(device), order(order), totals(totals), forceName(std::move(forceName)), program(device, "results.cc", {}),
       readback(device.backend().createReadback(sizeof(Status))),
       shareStarts(device, "shareStarts", Scalar::Int, 1, device.numAtoms() + 1),
       shareIndices(device, "shareIndices", Scalar::Int, 1, 0),
-
       status(device, "status", Scalar::Int, 1, sizeof(Status) / sizeof(int)),
       coincidentWith(device, "coincidentWith", Scalar::Int, 1, device.numAtoms()),
-
       shares(device, "shares", Scalar::Real, 4, static_cast<size_t>(sharesPerSite) * device.numAtoms()) {}
 
 void Results::setReceivers(const std::vector<int>& receivers) {
@@ -35,7 +33,11 @@ void Results::enqueueForces() {
 }
 
 Status Results::waitForStatus() {
-    return *static_cast<const Status*>(readback->wait());
+    const Status early = readStatus();
+    if (early.extreme == 0 || early.solved == 0)
+        return early;
+    enqueueStatus();
+    return readStatus();
 }
 
 Structure Results::structure() {
@@ -53,11 +55,14 @@ void Results::checkSeparations(const Status& reported) {
         failCoincidentSites(forceName, structure(), particle, coincidentWith.downloadInts()[particle]);
 }
 
-void Results::checkOverflow(const Status& reported, bool minimizing) {
+void Results::endEvaluation(const Status& reported) {
+    const bool minimizing = MinimizationScope::isActive();
     const int culprit = reported.notFinite != 0 || minimizing ? reported.notFinite : reported.forceTooLarge;
     isUnfinished = culprit != 0 || reported.forceTooLarge != 0;
     if (culprit != 0)
         failForceOverflow(forceName, structure(), culprit - 1);
+    if (reported.forceTooLarge == 0) // Otherwise a query must meet that error.
+        totals.remember();
 }
 
 } // namespace OpenMMPolar

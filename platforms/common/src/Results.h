@@ -1,7 +1,7 @@
 #ifndef OPENMMPOLAR_RESULTS_H_
 #define OPENMMPOLAR_RESULTS_H_
 
-#include "SpatialOrder.h"
+#include "Totals.h"
 #include "kernels/status.h"
 #include "openmmpolar/internal/Failures.h"
 
@@ -11,7 +11,7 @@ namespace OpenMMPolar {
 class Results {
 public:
     /** Each site leaves sharesPerSite forces, for itself and for the particles that it depends on. */
-    Results(Device& device, SpatialOrder& order, std::string forceName, int sharesPerSite);
+    Results(Device& device, SpatialOrder& order, Totals& totals, std::string forceName, int sharesPerSite);
 
     /** Takes the particle that receives each share, or -1. */
     void setReceivers(const std::vector<int>& receivers);
@@ -20,7 +20,7 @@ public:
     void enqueueForces();
 
     void enqueueStatus() { readback->start(status.get()); }
-    /** The one wait of an ordinary evaluation. */
+    /** The one wait of an ordinary evaluation. If forces may overflow, it waits for them too, and reads again. */
     Status waitForStatus();
 
     /** The positions and the box, for an error message. */
@@ -28,12 +28,18 @@ public:
     /** Each throws the error, if the status reports one of its kind. */
     void checkPositions(const Status& reported);
     void checkSeparations(const Status& reported);
-    /** Forces that are only too large are no error to the minimizer. This ends the evaluation. */
-    void checkOverflow(const Status& reported, bool minimizing);
+    /**
+     * Ends the evaluation: throws if a force has overflowed, and otherwise lets queries use the totals. Forces that are
+     * only too large are no error to the minimizer.
+     */
+    void endEvaluation(const Status& reported);
 
 private:
+    Status readStatus() { return *static_cast<const Status*>(readback->wait()); }
+
     Device& device;
     SpatialOrder& order;
+    Totals& totals;
     std::string forceName;
     bool isUnfinished = false;
     Program program;

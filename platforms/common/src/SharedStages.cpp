@@ -1,11 +1,5 @@
 #include "SharedStages.h"
-#include "openmm/AmoebaMultipoleForce.h"
-#include "openmm/ConstantPotentialForce.h"
-#include "openmm/CustomGBForce.h"
-#include "openmm/CustomNonbondedForce.h"
-#include "openmm/GBSAOBCForce.h"
-#include "openmm/HippoNonbondedForce.h"
-#include "openmm/NonbondedForce.h"
+#include "Wrapping.h"
 #include "openmmpolar/Minimization.h"
 #include "openmmpolar/internal/Failures.h"
 #include <utility>
@@ -13,37 +7,6 @@
 using namespace OpenMM;
 
 namespace OpenMMPolar {
-
-namespace {
-
-template <class... Types>
-bool isOneOf(const Force& force) {
-    return (... || (dynamic_cast<const Types*>(&force) != nullptr));
-}
-
-/**
- * OpenMM wraps molecules into the box and keeps them in spatial order only while a force uses its shared neighbour
- * list. Without that, diffusion would wear away the precision of the bonded forces, and AmoebaVdwForce would be slow.
- * So register an empty interaction, in a group that no force is in, unless another force brings its own.
- */
-void requestWrapping(ComputeContext& context) {
-    const System& system = context.getContextImpl()->getSystem();
-    std::set<int> usedGroups;
-    for (int i = 0; i < system.getNumForces(); i++) {
-        if (isOneOf<NonbondedForce, CustomNonbondedForce, GBSAOBCForce, CustomGBForce, ConstantPotentialForce,
-                    AmoebaMultipoleForce, HippoNonbondedForce>(system.getForce(i)))
-            return;
-        usedGroups.insert(system.getForce(i).getForceGroup());
-    }
-    int group = 30;
-    while (usedGroups.count(group) != 0)
-        group--;
-    const double distance = 0.1; // nm; only sets the size of OpenMM's bins
-    if (group >= 0 && !context.getNonbondedUtilities().getUseCutoff())
-        context.getNonbondedUtilities().addInteraction(true, true, false, distance, {}, "", group, false, true);
-}
-
-} // namespace
 
 // OpenMM owns these two, and keeps them longer than the kernels.
 

@@ -28,8 +28,8 @@ int cellsAlong(double length, double width, int most) {
 
 } // namespace
 
-BoxVectors currentBox(const OpenMM::ComputeContext& context) {
-    BoxVectors box;
+PeriodicBox currentBox(const OpenMM::ComputeContext& context) {
+    PeriodicBox box;
     context.getPeriodicBoxVectors(box[0], box[1], box[2]);
     return box;
 }
@@ -53,7 +53,7 @@ SpatialOrder::SpatialOrder(Device& device, bool periodic)
 BoxShape SpatialOrder::shape() const {
     if (!periodic)
         return BoxShape::None;
-    const BoxVectors vectors = currentBox(device.context());
+    const PeriodicBox vectors = currentBox(device.context());
     const bool isSheared = vectors[1][0] != 0.0 || vectors[2][0] != 0.0 || vectors[2][1] != 0.0;
     return isSheared || device.context().getBoxIsTriclinic() ? BoxShape::Triclinic : BoxShape::Rectangular;
 }
@@ -89,13 +89,13 @@ void SpatialOrder::uploadBox() {
         isUploaded = true;
         return;
     }
-    const BoxVectors vectors = currentBox(device.context());
+    const PeriodicBox vectors = currentBox(device.context());
     const Vec3 &a = vectors[0], &b = vectors[1], &c = vectors[2];
     const double width = std::cbrt(AtomsPerCube * volumeOf(vectors) / device.numAtoms());
     const int cellsY = cellsAlong(b[1], width, maxRows), cellsZ = cellsAlong(c[2], width, maxRows / cellsY);
     const int cellsX = cellsAlong(a[0], width / CellsPerWidth, maxCells / (cellsY * cellsZ) - 1);
 
-    const bool isDouble = device.context().getUseDoublePrecision();
+    const bool isDouble = device.isDouble(Scalar::Real);
     const double edge = isDouble ? 1.0 : FixedPointEdge, rounding = isDouble ? 1e-14 : 1e-6;
     const auto toCoord = [&](double fraction) { return isDouble ? fraction : std::round(fraction * edge); };
     box.add(Scalar::Mixed, {a[0], b[0], b[1], c[0], c[1], c[2]});
@@ -111,7 +111,7 @@ void SpatialOrder::uploadBox() {
 
 bool SpatialOrder::updateUnwrapping() {
     // OpenMM changes its offsets without notice.
-    const BoxVectors vectors = currentBox(device.context());
+    const PeriodicBox vectors = currentBox(device.context());
     const std::vector<OpenMM::mm_int4>& offsets = device.context().getPosCellOffsets();
     if (vectors == unwrappedBox && offsets.size() == uploadedOffsets.size() &&
         std::memcmp(offsets.data(), uploadedOffsets.data(), offsets.size() * sizeof(offsets[0])) == 0)

@@ -1,20 +1,15 @@
 #ifndef OPENMMPOLAR_SPATIALORDER_H_
 #define OPENMMPOLAR_SPATIALORDER_H_
 
+#include "DeviceStruct.h"
 #include "Program.h"
 #include "Scheduling.h"
-#include "openmm/Vec3.h"
+#include "openmmpolar/internal/Geometry.h"
 
 namespace OpenMMPolar {
 
-using BoxVectors = std::array<OpenMM::Vec3, 3>;
-
 /** The box of the Context now. */
-BoxVectors currentBox(const OpenMM::ComputeContext& context);
-
-inline double volumeOf(const BoxVectors& box) {
-    return box[0][0] * box[1][1] * box[2][2];
-}
+PeriodicBox currentBox(const OpenMM::ComputeContext& context);
 
 /**
  * The atoms in the plugin's own order, sorted into cells if there is a box (kernels/sort.cc). Both forces search
@@ -53,7 +48,7 @@ private:
     int maxRows, maxCells, numRows = 1;
     bool isCurrent = false, isUploaded = false;
     long long sorts = 0;
-    BoxVectors uploadedBox{}, unwrappedBox{};
+    PeriodicBox uploadedBox{}, unwrappedBox{};
     std::vector<OpenMM::mm_int4> uploadedOffsets;
     Program program;
     Replays replays;

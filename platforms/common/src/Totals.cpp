@@ -57,8 +57,8 @@ Sums Totals::read(const Summation& summation) {
 
 Sums Totals::waitForSums() {
     const void* shares = readback->wait();
-    return device.bytesOf(Scalar::Mixed) == sizeof(double) ? addShares(static_cast<const double*>(shares))
-                                                           : addShares(static_cast<const float*>(shares));
+    return device.isDouble(Scalar::Mixed) ? addShares(static_cast<const double*>(shares))
+                                          : addShares(static_cast<const float*>(shares));
 }
 
 void Totals::remember() {

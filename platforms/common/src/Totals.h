@@ -7,8 +7,6 @@
 
 namespace OpenMMPolar {
 
-using Matrix3 = std::array<OpenMM::Vec3, 3>;
-
 /** Totals on the host. Only those that were asked for mean anything. */
 struct Sums {
     std::array<double, NumTotals> values{};
@@ -57,7 +55,7 @@ private:
     Replays replays;
     bool isKnown = false;
     long long knownSort = 0;
-    BoxVectors knownBox{};
+    PeriodicBox knownBox{};
     DeviceArray evaluatedAt;
 
 public:

@@ -1,6 +1,6 @@
 #include "VdwEngine.h"
-#include "openmmpolar/Minimization.h"
 #include "openmmpolar/internal/Constants.h"
+#include "openmmpolar/internal/ForceNames.h"
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -12,6 +12,8 @@ namespace {
 /// nm. A pair with a smaller sigma has no energy to speak of either way, but (r/sigma)^6 would overflow a float.
 constexpr double MinSigma = 5e-5;
 constexpr double LiquidDensity = 100.0; ///< atoms/nm^3
+/// A site's force goes to its particle and to the parent.
+constexpr int SharesPerSite = 2;
 
 } // namespace
 
@@ -21,7 +23,8 @@ std::vector<std::string> VdwEngine::derivativesOf(const Model& model) {
 
 VdwEngine::VdwEngine(SharedStages& stages, const Model& model, const Defines& defines)
     : stages(stages), device(stages.device), order(stages.order(model.periodic)), programs(device, "vdw.cc", defines),
-      replays(device), exclusions(device), results(device, order, "BufferedVdwForce", 2), totals(device, order),
+      replays(device), exclusions(device), totals(device, order),
+      results(device, order, totals, VdwForceName, SharesPerSite),
       parentsAndKinds(device, "parentsAndKinds", Scalar::Int, 2, device.numAtoms()),
       reductionsAndScales(device, "reductionsAndScales", Scalar::Real, 2, device.numAtoms()),
       pairParameters(device, "pairParameters", Scalar::Real, 2, model.pairParameters.size()),
@@ -99,16 +102,10 @@ double VdwEngine::finish() {
 }
 
 void VdwEngine::checkOutcome() {
-    Status status = results.waitForStatus();
+    const Status status = results.waitForStatus();
     results.checkPositions(status);
     results.checkSeparations(status);
-    if (status.extreme != 0) {
-        results.enqueueStatus();
-        status = results.waitForStatus();
-    }
-    results.checkOverflow(status, MinimizationScope::isActive());
-    if (status.forceTooLarge == 0)
-        totals.remember();
+    results.endEvaluation(status);
 }
 
 Sums VdwEngine::querySum(int total, double newLambda) {

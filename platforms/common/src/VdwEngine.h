@@ -43,8 +43,8 @@ private:
     ResultPrograms programs;
     Replays replays;
     PartnerTable exclusions;
-    Results results;
     Totals totals;
+    Results results;
     DeviceArray parentsAndKinds, reductionsAndScales, pairParameters, softcore, sites, kinds, scales;
 };
 
