@@ -1,4 +1,5 @@
 add_executable(polar_tests
+    Descriptions.cpp
     Main.cpp
     TestAccelerate.cpp
     TestAgainstStock.cpp

@@ -6,29 +6,6 @@
 
 using namespace OpenMMPolar;
 
-namespace {
-
-struct Particles {
-    explicit Particles(int count) {
-        for (int i = 0; i < count; i++) {
-            system.addParticle(1.0);
-            MultipoleEntry().addTo(force);
-        }
-    }
-    MultipoleModel model() const { return createMultipoleModel(system, force); }
-    std::vector<int> ofEachSite(int MultipoleSite::*member) const {
-        std::vector<int> values;
-        for (const MultipoleSite& site : model().sites)
-            values.push_back(site.*member);
-        return values;
-    }
-
-    OpenMM::System system;
-    Multipoles force;
-};
-
-} // namespace
-
 TEST(Controls, AreAbsentByDefault) {
     Particles particles(2);
     particles.force.setCovalentMap(0, Multipoles::PolarizationCovalent12, {1});

@@ -21,16 +21,11 @@ struct Listing {
 };
 
 Pairs scalePairs(const std::vector<Listing>& listings) {
-    OpenMM::System system;
-    Multipoles force;
-    for (int i = 0; i < 5; i++) {
-        system.addParticle(1.0);
-        MultipoleEntry().addTo(force);
-    }
+    Particles particles(5);
     for (const Listing& listing : listings)
-        force.setCovalentMap(listing.particle, listing.relation, listing.others);
+        particles.force.setCovalentMap(listing.particle, listing.relation, listing.others);
     Pairs pairs;
-    for (const ScaledPair& pair : createMultipoleModel(system, force).scaledPairs)
+    for (const ScaledPair& pair : particles.model().scaledPairs)
         pairs.emplace_back(pair.first, pair.second, pair.permanent, pair.polar, pair.direct);
     return pairs;
 }

@@ -7,6 +7,7 @@
 #include "openmm/State.h"
 #include "openmm/VerletIntegrator.h"
 #include "openmm/serialization/XmlSerializer.h"
+#include "openmmpolar/internal/MultipoleModel.h"
 #include <functional>
 #include <gtest/gtest.h>
 #include <limits>
@@ -88,6 +89,26 @@ struct PolarSystem : StockSystem {
 
     Multipoles& multipoles;
     Vdw& vdw;
+};
+
+/** Unrelated particles with default multipoles, and the model that a platform would get for them. */
+struct Particles {
+    explicit Particles(int count) {
+        for (int i = 0; i < count; i++) {
+            system.addParticle(1.0);
+            MultipoleEntry().addTo(force);
+        }
+    }
+    OpenMMPolar::MultipoleModel model() const { return OpenMMPolar::createMultipoleModel(system, force); }
+    std::vector<int> ofEachSite(int OpenMMPolar::MultipoleSite::*member) const {
+        std::vector<int> values;
+        for (const OpenMMPolar::MultipoleSite& site : model().sites)
+            values.push_back(site.*member);
+        return values;
+    }
+
+    OpenMM::System system;
+    Multipoles force;
 };
 
 /** A Context with its Integrator. */
