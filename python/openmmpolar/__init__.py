@@ -3,6 +3,12 @@
 Call `accelerate(system)` before creating a Simulation. Importing this package loads the kernels for every platform.
 """
 
+# ruff: noqa: E402
+from . import _compatibility
+
+# Before any module loads the plugin's libraries, which fail obscurely beside another OpenMM.
+_compatibility.require_matching_openmm()
+
 from . import _build, _lost_device, _minimization, _plugins, _teardown
 from ._bindings import (
     BufferedVdwForce,

@@ -5,44 +5,48 @@ from pathlib import Path
 
 import openmm
 
+from . import _gpus
+from .platforms import GPU_PLATFORMS, all_platforms, has_kernels
+
 PLUGIN_DIRECTORY = Path(__file__).parent / "lib" / "plugins"
 # The library that serves each platform.
 _LIBRARIES = {
     "Reference": "libOpenMMPolarReference.so",
-    "CPU": "libOpenMMPolarReference.so",
+    "CPU": "libOpenMMPolarCPU.so",
     "OpenCL": "libOpenMMPolarOpenCL.so",
     "CUDA": "libOpenMMPolarCUDA.so",
 }
-_KERNELS = ["CalcPolarizableMultipoleForce", "CalcBufferedVdwForce"]
+if not (PLUGIN_DIRECTORY / _LIBRARIES["CPU"]).exists():
+    _LIBRARIES["CPU"] = _LIBRARIES["Reference"]
 
 
 def load_plugins() -> dict[str, str]:
     """Load the kernels. Warn of each platform that is left without them, and return why, by its name."""
-    failures = {}
-    for index in range(openmm.Platform.getNumPlatforms()):
-        platform = openmm.Platform.getPlatform(index)
-        name = platform.getName()
-        if reason := _load(platform):
-            failures[name] = reason
-            # OpenMM passes over such a platform in silence, and a simulation then runs on a slower one.
-            warnings.warn(f"openmmpolar cannot use the {name} platform. {reason}", RuntimeWarning, stacklevel=3)
+    # Reference comes last: its library also serves a CPU platform that has no kernels yet, which would hide a failure.
+    reasons = {platform.getName(): _load(platform) for platform in reversed(all_platforms())}
+    failures = {name: reason for name, reason in reasons.items() if reason}
+    failures |= _gpus.find_problems(reasons.keys(), openmm.Platform.getPluginLoadFailures())
+    for name, reason in failures.items():
+        # OpenMM passes over such a platform in silence, and a simulation then runs on a slower one.
+        warnings.warn(f"openmmpolar cannot use the {name} platform. {reason}", RuntimeWarning, stacklevel=3)
     return failures
 
 
 def _load(platform: openmm.Platform) -> str | None:
     """Give a platform the kernels, or return why not."""
     name = platform.getName()
-    if platform.supportsKernels(_KERNELS):
+    if has_kernels(platform):
         return None
     if name not in _LIBRARIES:
         return f"The plugin has no kernels for {name}. Use the OpenCL platform for this device."
     library = PLUGIN_DIRECTORY / _LIBRARIES[name]
     if not library.exists():
-        return f"{library} was not built. Install the {name} headers, then install openmm-polar again."
+        cause = f" It is built only if the {name} headers are there." if name in GPU_PLATFORMS else ""
+        return f"{library} is missing.{cause} Install openmm-polar again."
     try:
         openmm.Platform.loadPluginLibrary(str(library))
     except openmm.OpenMMException as error:
         return f"{error}. Install openmm-polar again, in this environment."
-    if not platform.supportsKernels(_KERNELS):
+    if not has_kernels(platform):
         return f"{library} loaded, but registered no kernels. Install openmm-polar again, in this environment."
     return None

@@ -44,8 +44,10 @@ def test_plugin_that_does_not_load_is_remembered_and_warned_of(moved_package, da
     assert f"RuntimeWarning: openmmpolar cannot use the Reference platform. {message}" in result.stderr
 
 
-def test_other_openmm_version_is_refused():
-    result = run_script("import openmm.version; openmm.version.short_version = '8.7.0'; import openmmpolar")
+def test_other_openmm_version_is_refused_before_a_library_is_loaded(moved_package):
+    (moved_package / "lib" / "libOpenMMPolar.so").write_bytes(b"no library")
+    script = "import openmm.version; openmm.version.short_version = '8.7.0'; import openmmpolar"
+    result = run_script(script, cwd=moved_package.parent)
     assert re.search(r"ImportError: .* built for OpenMM 8\.6\.1, but OpenMM 8\.7\.0 is installed", result.stderr)
 
 

@@ -1,0 +1,82 @@
+"""The import says why OpenMM cannot use a GPU, and says nothing on a machine without one."""
+
+import pytest
+from binding_helpers import run_script
+
+from openmmpolar import _gpus
+
+CPU_ONLY = ["Reference", "CPU"]
+NO_NVRTC = "Error loading library /x/libOpenMMCUDA.so: libnvrtc.so.13: cannot open shared object file"
+DEPENDENT = "Error loading library /x/libOpenMMAmoebaCUDA.so: libOpenMMCUDA.so: cannot open shared object file"
+NO_LOADER = "Error loading library /x/libOpenMMOpenCL.so: libOpenCL.so.1: cannot open shared object file"
+FAILURES = [NO_NVRTC, DEPENDENT, NO_LOADER]
+
+
+@pytest.fixture
+def devices(tmp_path, monkeypatch):
+    """The /dev of a machine without a GPU."""
+    monkeypatch.setattr(_gpus, "ROOT", tmp_path)
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    monkeypatch.delenv("ROCR_VISIBLE_DEVICES", raising=False)
+    (tmp_path / "dev").mkdir()
+    return tmp_path / "dev"
+
+
+def test_machine_without_a_gpu_is_not_warned(devices):
+    (devices / "nvidiactl").touch()
+    assert _gpus.find_problems(CPU_ONLY, FAILURES) == {}
+
+
+def test_hidden_gpu_is_not_warned_of(devices, monkeypatch):
+    (devices / "nvidia0").touch()
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    assert _gpus.find_problems(CPU_ONLY, FAILURES) == {}
+
+
+@pytest.mark.parametrize(
+    ("device", "failures", "platform", "phrases"),
+    [
+        ("nvidia0", [], "CUDA", ["no CUDA platform", "openmm[cuda13]"]),
+        ("nvidia3", FAILURES, "CUDA", ["libnvrtc.so.13: cannot open", "openmm[cuda13]"]),
+        ("kfd", [], "OpenCL", ["no OpenCL driver"]),
+        ("kfd", FAILURES, "OpenCL", ["libOpenCL.so.1: cannot open", "OpenCL loader"]),
+    ],
+)
+def test_gpu_without_its_platform_is_explained(devices, device, failures, platform, phrases):
+    (devices / device).touch()
+    problems = _gpus.find_problems(CPU_ONLY, failures)
+    assert list(problems) == [platform]
+    assert [phrase for phrase in phrases if phrase not in problems[platform]] == []
+    assert "Amoeba" not in problems[platform]
+
+
+@pytest.mark.parametrize(
+    ("driver", "compiler", "remedy"),
+    [
+        ((13, 0), (13, 0), None),
+        ((13, 0), (12, 9), None),
+        ((13, 0), (13, 5), "pip install 'nvidia-cuda-nvrtc<13.1'"),
+        ((12, 4), (13, 0), "pip install 'openmm[cuda12]' 'nvidia-cuda-nvrtc-cu12<12.5'"),
+        ((11, 8), (12, 0), "Update the driver."),
+    ],
+)
+def test_compiler_that_is_newer_than_the_driver_is_explained(devices, monkeypatch, driver, compiler, remedy):
+    (devices / "nvidia0").touch()
+    monkeypatch.setattr(_gpus, "_driver_version", lambda: driver)
+    monkeypatch.setattr(_gpus, "_compiler_version", lambda: compiler)
+    problems = _gpus.find_problems([*CPU_ONLY, "CUDA"], [])
+    assert remedy in problems["CUDA"] if remedy else problems == {}
+
+
+def test_problem_is_warned_of_and_remembered(devices):
+    (devices / "nvidia0").touch()
+    script = f"""
+        import os, pathlib
+        os.environ["OPENMM_PLUGIN_DIR"] = {str(devices.parent / "no plugins")!r}
+        from openmmpolar import _gpus, _plugins
+        _gpus.ROOT = pathlib.Path({str(devices.parent)!r})
+        print(_plugins.load_plugins()["CUDA"])
+    """
+    result = run_script(script)
+    assert "no CUDA platform" in result.stdout
+    assert f"RuntimeWarning: openmmpolar cannot use the CUDA platform. {result.stdout}" in result.stderr
