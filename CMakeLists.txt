@@ -24,8 +24,8 @@ include(GpuPlatforms)
 
 add_subdirectory(openmmapi)
 add_subdirectory(serialization)
-polar_place_library(OpenMMPolar lib "$ORIGIN")
-install(DIRECTORY openmmapi/include DESTINATION "${POLAR_INSTALL_DIR}")
+add_subdirectory(loader)
+polar_install_api()
 
 add_subdirectory(platforms/reference)
 add_subdirectory(platforms/common)

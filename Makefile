@@ -1,7 +1,8 @@
-# make demo      install into .venv, and simulate AMOEBA water on the best platform
-# make test      install likewise, and run the C++ and Python tests
-# make sanitize  run the C++ tests under AddressSanitizer and UndefinedBehaviorSanitizer
-# make lint      run clang-format, clang-tidy (both from the system), ruff and mypy
+# make demo          install into .venv, and simulate AMOEBA water on the best platform
+# make test          install likewise, and run the C++ and Python tests
+# make test-install  try each way of installing, and the README's commands, in new environments
+# make sanitize      run the C++ tests under AddressSanitizer and UndefinedBehaviorSanitizer
+# make lint          run clang-format, clang-tidy (both from the system), ruff and mypy
 
 PYTHON ?= python3
 JOBS ?= $(shell nproc)
@@ -12,22 +13,35 @@ BIN := $(VENV)/bin
 SANITIZE_DIR := $(CURDIR)/build/sanitize
 export POLAR_BUILD_DIR := $(CURDIR)/build/release
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
+ifneq ($(shell command -v ccache),)
+export CMAKE_CXX_COMPILER_LAUNCHER ?= ccache
+# With paths relative to the checkout, the builds of test-install find what this one has compiled.
+export CCACHE_BASEDIR := $(CURDIR)
+endif
 
-SOURCE_DIRS := cmake openmmapi platforms python serialization tests
+SOURCE_DIRS := cmake examples loader openmmapi platforms python serialization tests
 PIP := "$(BIN)/python" -m pip --disable-pip-version-check
-# Both variants share one build directory, so nothing is compiled twice.
-INSTALL := PATH="$(BIN):$$PATH" $(PIP) install --verbose --no-build-isolation --no-deps \
-	--config-settings=build-dir="$(POLAR_BUILD_DIR)"
 
-.PHONY: demo test sanitize lint install install-with-tests clean
+# Builds the wheel, with the tests ON or OFF, and installs it. Both share a build directory, so nothing is compiled twice.
+define install_wheel
+	rm -rf "$(POLAR_BUILD_DIR)/wheel"
+	PATH="$(BIN):$$PATH" $(PIP) wheel --verbose --no-build-isolation --no-deps --wheel-dir "$(POLAR_BUILD_DIR)/wheel" \
+		--config-settings=build-dir="$(POLAR_BUILD_DIR)" --config-settings=cmake.define.POLAR_BUILD_TESTS=$(1) .
+	$(PIP) install --quiet --no-deps --force-reinstall "$(POLAR_BUILD_DIR)"/wheel/*.whl
+endef
+
+.PHONY: demo test test-install sanitize lint install install-with-tests clean
 .NOTPARALLEL:
 
 demo: install
-	"$(BIN)/python" examples/water_demo.py
+	"$(BIN)/python" examples/water_demo.py $(DEMO_ARGS)
 
 test: install-with-tests
 	"$(BIN)/ctest" --test-dir "$(POLAR_BUILD_DIR)" --parallel $(JOBS) --output-on-failure --no-tests=error
 	"$(BIN)/python" -m pytest $(PYTEST_ARGS)
+
+test-install: install-with-tests
+	"$(BIN)/python" -m pytest tests/install $(PYTEST_ARGS)
 
 sanitize: .venv/has-base
 	PATH="$(BIN):$$PATH" cmake -S . -B "$(SANITIZE_DIR)" -G Ninja -DPython_EXECUTABLE="$(BIN)/python" \
@@ -44,20 +58,20 @@ lint: install-with-tests .venv/has-lint
 	find $(SOURCE_DIRS) -name '*.cpp' | xargs -n 1 -P $(JOBS) clang-tidy --quiet -p "$(POLAR_BUILD_DIR)"
 
 install: .venv/has-base
-	$(INSTALL) .
+	$(call install_wheel,OFF)
 
 install-with-tests: .venv/has-test
-	$(INSTALL) --config-settings=cmake.define.POLAR_BUILD_TESTS=ON .
+	$(call install_wheel,ON)
 
 clean:
 	rm -rf .venv build
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv
-	$(PIP) install --quiet "tomli; python_version < '3.11'"
 
 # Each of these files lists what was installed for one purpose: building and running, or an extra of the package.
 .venv/has-%: pyproject.toml scripts/list_requirements.py | .venv/pyvenv.cfg
+	$(PIP) install --quiet "tomli; python_version < '3.11'"
 	"$(BIN)/python" scripts/list_requirements.py $(filter-out base,$*) > $@.txt
 	$(PIP) install --requirement $@.txt
 	mv $@.txt $@

@@ -1,16 +1,22 @@
-# Finds OpenMM under the prefix OPENMM_DIR or, without one, wherever the Python interpreter has it.
+# Finds OpenMM under the prefix OPENMM_DIR or, without one, wherever the Python interpreter has it. That is the
+# project's interpreter, or else python3.
 #
 # Targets:   OpenMM::OpenMM, OpenMM::Amoeba
 # Variables: OPENMM_INCLUDE_DIR, OPENMM_LIBRARY_DIR, OPENMM_PLUGIN_DIR, OPENMM_VERSION
 
 set(OPENMM_DIR "$ENV{OPENMM_DIR}" CACHE PATH "Prefix of OpenMM, if it is not that of the Python interpreter")
 
+set(openmm_python python3)
+if(Python_EXECUTABLE)
+    set(openmm_python "${Python_EXECUTABLE}")
+endif()
+
 unset(OPENMM_VERSION)
 if(OPENMM_DIR)
     set(OPENMM_LIBRARY_DIR "${OPENMM_DIR}/lib")
-elseif(Python_Interpreter_FOUND)
+else()
     execute_process(
-        COMMAND "${Python_EXECUTABLE}" -c "import openmm.version as v; print(v.openmm_library_path, end='')"
+        COMMAND "${openmm_python}" -c "import openmm.version as v; print(v.openmm_library_path, end='')"
         OUTPUT_VARIABLE OPENMM_LIBRARY_DIR ERROR_QUIET)
 endif()
 
@@ -19,14 +25,23 @@ set(amoeba_library "${OPENMM_LIBRARY_DIR}/${CMAKE_SHARED_LIBRARY_PREFIX}OpenMMAm
 if(OPENMM_LIBRARY_DIR AND EXISTS "${amoeba_library}" AND EXISTS "${OPENMM_LIBRARY_DIR}/../include/OpenMM.h")
     get_filename_component(OPENMM_INCLUDE_DIR "${OPENMM_LIBRARY_DIR}/../include" ABSOLUTE)
     set(OPENMM_PLUGIN_DIR "${OPENMM_LIBRARY_DIR}/plugins")
+    if(SKBUILD AND OPENMM_INCLUDE_DIR MATCHES "/OpenMM.libs/include$")
+        # pip unpacks OpenMM at a new path for each build. With a copy the commands stay the same, which ccache needs.
+        file(COPY "${OPENMM_INCLUDE_DIR}" DESTINATION "${PROJECT_BINARY_DIR}/openmm")
+        set(OPENMM_INCLUDE_DIR "${PROJECT_BINARY_DIR}/openmm/include")
+    endif()
 
-    add_library(OpenMM::OpenMM SHARED IMPORTED)
+    if(NOT TARGET OpenMM::OpenMM)
+        add_library(OpenMM::OpenMM SHARED IMPORTED)
+    endif()
+    if(NOT TARGET OpenMM::Amoeba)
+        add_library(OpenMM::Amoeba SHARED IMPORTED)
+    endif()
     # conda-forge's OpenMM brings its own C++ runtime, which may be newer than the one that the linker sees.
     set_target_properties(OpenMM::OpenMM PROPERTIES
         IMPORTED_LOCATION "${openmm_library}"
         INTERFACE_INCLUDE_DIRECTORIES "${OPENMM_INCLUDE_DIR}"
         INTERFACE_LINK_OPTIONS "$<$<PLATFORM_ID:Linux>:LINKER:--allow-shlib-undefined>")
-    add_library(OpenMM::Amoeba SHARED IMPORTED)
     set_target_properties(OpenMM::Amoeba PROPERTIES
         IMPORTED_LOCATION "${amoeba_library}"
         INTERFACE_LINK_LIBRARIES OpenMM::OpenMM)
@@ -53,4 +68,4 @@ find_package_handle_standard_args(OpenMM
     REQUIRED_VARS OPENMM_LIBRARY_DIR OPENMM_INCLUDE_DIR
     VERSION_VAR OPENMM_VERSION
     REASON_FAILURE_MESSAGE
-        "Install openmm ${OpenMM_FIND_VERSION} for '${Python_EXECUTABLE}', or set Python_EXECUTABLE or OPENMM_DIR.")
+        "Install openmm ${OpenMM_FIND_VERSION} for '${openmm_python}', or set Python_EXECUTABLE or OPENMM_DIR.")

@@ -1,12 +1,7 @@
-# Provides GTest::gtest, GTest::gtest_main and gtest_discover_tests(): the system's GoogleTest, or else a download.
+# Provides GTest::gtest from the system's GoogleTest, or says how to get it.
 
 find_package(GTest QUIET)
 if(NOT GTest_FOUND)
-    message(STATUS "GoogleTest is not installed, so it is being downloaded")
-    include(FetchContent)
-    set(INSTALL_GTEST OFF)
-    FetchContent_Declare(googletest
-        URL https://github.com/google/googletest/releases/download/v1.15.2/googletest-1.15.2.tar.gz)
-    FetchContent_MakeAvailable(googletest)
+    message(FATAL_ERROR "The C++ tests need GoogleTest. Install libgtest-dev (Debian, Ubuntu), gtest-devel (Fedora) or "
+        "gtest (conda-forge), or set GTest_ROOT to its prefix. To build without the tests, set POLAR_BUILD_TESTS=OFF.")
 endif()
-include(GoogleTest)

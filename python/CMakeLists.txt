@@ -21,6 +21,7 @@ target_include_directories(_openmmpolar PRIVATE swig)
 target_link_libraries(_openmmpolar PRIVATE OpenMMPolar)
 set_source_files_properties("${wrapper}" PROPERTIES COMPILE_OPTIONS "-O1;-w")
 polar_place_library(_openmmpolar . "$ORIGIN/lib")
+install(TARGETS _openmmpolar LIBRARY DESTINATION "${POLAR_INSTALL_DIR}")
 
 configure_file(_build.py.in "${POLAR_PACKAGE_DIR}/_build.py" @ONLY)
 
