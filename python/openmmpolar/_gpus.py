@@ -1,13 +1,10 @@
-"""Tells why OpenMM itself cannot use a GPU that this machine has.
+"""Tells why OpenMM itself cannot use a GPU that this machine has."""
 
-It never initializes a driver, which would take time and would forbid a later fork.
-"""
-
-import ctypes
 import os
 from collections.abc import Collection
 from pathlib import Path
 
+from . import _nvrtc
 from ._load_failures import describe_load_failures
 
 ROOT = Path("/")
@@ -49,7 +46,7 @@ def _explain(library: str, load_failures: Collection[str]) -> str:
 
 def _compare_compiler_with_driver() -> str | None:
     """A driver refuses the code of a newer NVRTC, and OpenMM then takes the next platform without a word."""
-    driver, compiler = _driver_version(), _compiler_version()
+    driver, compiler = _nvrtc.driver_version(), _nvrtc.compiler_version()
     if driver is None or compiler is None or compiler <= driver:
         return None
     major, minor = driver
@@ -62,26 +59,3 @@ def _compare_compiler_with_driver() -> str | None:
         f"The NVIDIA driver supports CUDA {major}.{minor}, and refuses the code of the installed compiler, "
         f"NVRTC {compiler[0]}.{compiler[1]}. {remedy}."
     )
-
-
-def _driver_version() -> tuple[int, int] | None:
-    driver, version = _loaded_library("libcuda.so.1"), ctypes.c_int()
-    if driver is None or driver.cuDriverGetVersion(ctypes.byref(version)) != 0:
-        return None
-    return version.value // 1000, version.value % 1000 // 10
-
-
-def _compiler_version() -> tuple[int, int] | None:
-    """The version of the NVRTC that OpenMM's CUDA platform is linked to, whichever others the process has."""
-    platform, major, minor = _loaded_library("libOpenMMCUDA.so"), ctypes.c_int(), ctypes.c_int()
-    if platform is None or not hasattr(platform, "nvrtcVersion"):
-        return None
-    platform.nvrtcVersion(ctypes.byref(major), ctypes.byref(minor))
-    return major.value, minor.value
-
-
-def _loaded_library(name: str) -> ctypes.CDLL | None:
-    try:
-        return ctypes.CDLL(name, mode=os.RTLD_NOLOAD)
-    except OSError:
-        return None

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import openmm
 
-from . import _gpus
+from . import _gpus, _nvrtc
 from .platforms import GPU_PLATFORMS, all_platforms, has_kernels
 
 PLUGIN_DIRECTORY = Path(__file__).parent / "lib" / "plugins"
@@ -22,6 +22,7 @@ if not (PLUGIN_DIRECTORY / _LIBRARIES["CPU"]).exists():
 
 def load_plugins() -> dict[str, str]:
     """Load the kernels. Warn of each platform that is left without them, and return why, by its name."""
+    _nvrtc.load_builtins()
     # Reference comes last: its library also serves a CPU platform that has no kernels yet, which would hide a failure.
     reasons = {platform.getName(): _load(platform) for platform in reversed(all_platforms())}
     failures = {name: reason for name, reason in reasons.items() if reason}

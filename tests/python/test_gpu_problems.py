@@ -1,9 +1,11 @@
 """The import says why OpenMM cannot use a GPU, and says nothing on a machine without one."""
 
+import importlib.metadata
+
 import pytest
 from binding_helpers import run_script
 
-from openmmpolar import _gpus
+from openmmpolar import _gpus, _nvrtc
 
 CPU_ONLY = ["Reference", "CPU"]
 NO_NVRTC = "Error loading library /x/libOpenMMCUDA.so: libnvrtc.so.13: cannot open shared object file"
@@ -62,8 +64,8 @@ def test_gpu_without_its_platform_is_explained(devices, device, failures, platfo
 )
 def test_compiler_that_is_newer_than_the_driver_is_explained(devices, monkeypatch, driver, compiler, remedy):
     (devices / "nvidia0").touch()
-    monkeypatch.setattr(_gpus, "_driver_version", lambda: driver)
-    monkeypatch.setattr(_gpus, "_compiler_version", lambda: compiler)
+    monkeypatch.setattr(_nvrtc, "driver_version", lambda: driver)
+    monkeypatch.setattr(_nvrtc, "compiler_version", lambda: compiler)
     problems = _gpus.find_problems([*CPU_ONLY, "CUDA"], [])
     assert remedy in problems["CUDA"] if remedy else problems == {}
 
@@ -80,3 +82,23 @@ def test_problem_is_warned_of_and_remembered(devices):
     result = run_script(script)
     assert "no CUDA platform" in result.stdout
     assert f"RuntimeWarning: openmmpolar cannot use the CUDA platform. {result.stdout}" in result.stderr
+
+
+@pytest.mark.parametrize("package", ["nvidia-cuda-nvrtc-cu12", "nvidia-cuda-nvrtc"])
+def test_compiler_of_a_wheel_is_given_its_builtins(package):
+    try:
+        wheel = importlib.metadata.distribution(package)
+    except importlib.metadata.PackageNotFoundError:
+        pytest.skip(f"{package} is not installed")
+    (compiler,) = [wheel.locate_file(file) for file in wheel.files if file.name.startswith("libnvrtc.so.")]
+    version = ".".join(wheel.version.split(".")[:2])
+    script = f"""
+        import ctypes, os
+        os.environ["OPENMM_PLUGIN_DIR"] = os.devnull
+        from openmmpolar import _nvrtc, _plugins
+        ctypes.CDLL({str(compiler)!r})
+        _nvrtc._PLATFORM_LIBRARY = {compiler.name!r}
+        _plugins.load_plugins()
+        print(open("/proc/self/maps").read())
+    """
+    assert str(compiler.resolve().with_name(f"libnvrtc-builtins.so.{version}")) in run_script(script).stdout
