@@ -3,6 +3,7 @@ add_library(OpenMMPolar SHARED
     src/BufferedVdwForce.cpp
     src/BufferedVdwForceImpl.cpp
     src/ControlRules.cpp
+    src/DampingRange.cpp
     src/Diagnostics.cpp
     src/DispersionCorrection.cpp
     src/Failures.cpp

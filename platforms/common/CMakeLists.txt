@@ -11,7 +11,7 @@ function(polar_embed_kernels target function)
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
-file(GLOB kernels CONFIGURE_DEPENDS src/kernels/*)
+file(GLOB kernels CONFIGURE_DEPENDS src/kernels/* src/physics/*)
 add_library(OpenMMPolarCommon STATIC EXCLUDE_FROM_ALL ${sources})
 polar_embed_kernels(OpenMMPolarCommon commonKernelFiles ${kernels})
 target_include_directories(OpenMMPolarCommon PUBLIC src)

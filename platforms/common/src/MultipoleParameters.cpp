@@ -1,7 +1,6 @@
 #include "MultipoleParameters.h"
 #include "openmmpolar/internal/Constants.h"
-#include <algorithm>
-#include <cmath>
+#include "openmmpolar/internal/DampingRange.h"
 
 namespace OpenMMPolar {
 
@@ -18,30 +17,11 @@ void appendTable(std::vector<double>& tables, const Controls& values) {
     tables.insert(tables.end(), values.polarizabilityFactors.begin(), values.polarizabilityFactors.end());
 }
 
-/** Polarity in kernels/multipoles.cc. The bound keeps a product of two within the range of a float. */
+/** Polarity in kernels/multipoles.cc. */
 std::array<double, 4> polarityOf(const MultipoleSite& site) {
-    const double inverseCube = site.dampingFactor > 0.0 ? std::min(1e15, std::pow(site.dampingFactor, -3)) : 0.0;
     const bool varies = site.polarizabilityGroup != 0 && site.polarizability > 0.0;
-    return {inverseCube, site.thole, site.polarizability,
+    return {inverseDampingCube(site), site.thole, site.polarizability,
             (site.hasMoments() ? 1.0 : 0.0) + (varies ? 2.0 : 0.0) + 4.0 * site.tholeType};
-}
-
-/**
- * (f^2, t) with t = (x/a)^(2/3), for the value x of Thole's exponent from which damping changes nothing at the working
- * precision. A pair is damped while r^2 < f_i^2 f_j^2 max(t_i, t_j).
- */
-std::array<double, 2> reachOf(const MultipoleSite& site, double leastThole, bool isDouble) {
-    const double undamped = isDouble ? 45.0 : 25.0;
-    return {site.dampingFactor * site.dampingFactor, std::pow(undamped / std::max(leastThole, 1e-20), 2.0 / 3.0)};
-}
-
-/** For each Thole type, the smallest Thole parameter of its pairs. */
-std::vector<double> leastPairTholes(const MultipoleModel& model) {
-    std::vector<double> least(model.numTholeTypes, HUGE_VAL);
-    for (size_t k = 0; k < model.pairTholes.size(); k++)
-        if (model.pairTholes[k] >= 0.0)
-            least[k / model.numTholeTypes] = std::min(least[k / model.numTholeTypes], model.pairTholes[k]);
-    return least;
 }
 
 } // namespace
@@ -57,7 +37,6 @@ MultipoleParameters::MultipoleParameters(Device& device)
 
 void MultipoleParameters::upload(const MultipoleModel& newModel, bool polarizable) {
     model = &newModel;
-    const std::vector<double> leastTholes = leastPairTholes(newModel);
     std::vector<int> definitions;
     std::vector<double> low, high, yz, polarity, reach;
     for (const MultipoleSite& site : model->sites) {
@@ -68,10 +47,10 @@ void MultipoleParameters::upload(const MultipoleModel& newModel, bool polarizabl
         high.insert(high.end(), {q[0], q[1], q[2], q[3]});
         yz.push_back(q[4]);
         polarity.insert(polarity.end(), values.begin(), values.end());
-        for (double value :
-             reachOf(site, std::min(site.thole, leastTholes[site.tholeType]), device.isDouble(Scalar::Real)))
-            reach.push_back(polarizable ? value : 0.0);
     }
+    for (const std::array<double, 2>& range : computeDampingRanges(newModel, device.isDouble(Scalar::Real)))
+        for (const double value : range)
+            reach.push_back(polarizable ? value : 0.0);
     low.insert(low.end(), high.begin(), high.end());
     frames.upload(std::move(definitions));
     moments.upload(std::move(low));

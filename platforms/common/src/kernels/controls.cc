@@ -10,8 +10,3 @@
 FUNCTION real3 externalField(CONTROLS_ARG) {
     return make_real3(controls[0], controls[1], controls[2]);
 }
-
-FUNCTION Multipole scaledMultipole(Multipole m, real factor) {
-    const Multipole scaled = {m.charge * factor, m.dipole * factor, addScaled(zeroTensor(), factor, m.quadrupole)};
-    return scaled;
-}

@@ -1,28 +1,8 @@
 // The quantities that the multipole kernels pass around, and how they lie in memory.
 #include "tensors.cc"
 
-// Set 0 holds the d dipoles and set 1 the p dipoles. Where the two are equal, there is only one.
-#define FOR_EACH_SET(set) _Pragma("unroll") for (int set = 0; set < NUM_SETS; set++)
-#define OTHER_SET(set) (NUM_SETS - 1 - (set))
-#define SET_WEIGHT (REAL(1) / NUM_SETS)
-
-typedef struct {
-    real charge;       // e
-    real3 dipole;      // e nm
-    Tensor quadrupole; // e nm^2, traceless
-} Multipole;
-
-// The potential at a site and its derivatives, without the Coulomb constant.
-typedef struct {
-    real value;
-    real3 gradient;
-    Tensor hessian; // may lack a multiple of the identity, which no traceless quadrupole feels
-} Potential;
-
-// A dipole or a field for each set.
-typedef struct {
-    real3 of[NUM_SETS];
-} Vectors;
+#include "moments.cc"
+#include "sets.cc"
 
 typedef struct {
     real inverseCube;    // 1/f^3 for damping factor f, in nm^(-3/2); 0 means undamped
@@ -67,13 +47,6 @@ FUNCTION Polarity loadPolarity(GLOBAL const real4* RESTRICT polarities, int i) {
     return polarity;
 }
 
-FUNCTION Vectors zeroVectors() {
-    Vectors v;
-    FOR_EACH_SET (set)
-        v.of[set] = zero3();
-    return v;
-}
-
 FUNCTION Vectors loadVectors(GLOBAL const real4* RESTRICT array, int i, int numAtoms) {
     Vectors v;
     FOR_EACH_SET (set)
@@ -86,25 +59,7 @@ FUNCTION void storeVectors(GLOBAL real4* RESTRICT array, int i, int numAtoms, Ve
         array[set * numAtoms + i] = withW(v.of[set], 0);
 }
 
-FUNCTION real3 meanOfSets(Vectors v) {
-    return NUM_SETS == 1 ? v.of[0] : (v.of[0] + v.of[NUM_SETS - 1]) * REAL(0.5);
-}
-
-FUNCTION Potential zeroPotential() {
-    const Potential p = {0, zero3(), zeroTensor()};
-    return p;
-}
-
-FUNCTION real energyIn(Potential p, Multipole m) {
-    return m.charge * p.value + dot(m.dipole, p.gradient) + contract(m.quadrupole, p.hessian);
-}
-
-// What the moments of a site feel, and the force that follows. It takes four real4 in memory.
-typedef struct {
-    Potential potential;
-    real3 force;
-} SiteSum;
-
+// In memory, a SiteSum takes four real4.
 FUNCTION SiteSum loadSiteSum(GLOBAL const real4* RESTRICT array, int i, int numAtoms) {
     const real4 low = array[i];
     const SiteSum sum = {{low.w, xyz(low), loadTensor(array + 2 * numAtoms, i)}, xyz(array[numAtoms + i])};

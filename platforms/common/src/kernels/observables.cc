@@ -1,8 +1,10 @@
 // What the queries compute from solved sites.
 #include "blockSums.cc"
 #include "contextPositions.cc"
-#include "pairTerms.cc"
+#include "radial.cc"
 #include "teams.cc"
+
+#include "pairTerms.cc"
 
 // The electrostatic potential at arbitrary points: a plain sum over the nearest images, with the d dipoles.
 // A team takes one point, and adds the potential of atoms [firstSource, endSource) to its result, in kJ/mol/e.

@@ -21,12 +21,6 @@ FUNCTION bool needsField(Polarity polarity, bool amongResults) {
     return polarity.polarizability > 0 || polarity.varies;
 }
 
-// Two sites alone have no stable dipoles once sqrt(alpha_i alpha_j) |G_2 r^2 - G_1| reaches 1.
-FUNCTION bool isUnstablePair(real r2, Radial damped, real scale, Polarity a, Polarity b) {
-    const real coupling = scale * (damped.g[2] * r2 - damped.g[1]);
-    return (a.polarizability * coupling) * (b.polarizability * coupling) >= 1;
-}
-
 // The first pass: the field of the permanent moments and, under Mutual polarization, of the guessed dipoles too.
 // It also keeps the preconditioner's couplings.
 KERNEL void BOUNDED(FIELD_BLOCKS) computeFirstField(RANGE_ARGS, PAIR_ARGS, MOMENT_ARGS,
@@ -73,7 +67,7 @@ KERNEL void BOUNDED(FIELD_BLOCKS) computeFirstField(RANGE_ARGS, PAIR_ARGS, MOMEN
         continue;
     if (team.active)
         couplings[slot] = roundCoupling(r, scale.w * parts.damped.g[1], scale.w * parts.damped.g[2]);
-    if (isUnstablePair(r2, parts.damped, scale.w, polarity, other))
+    if (pairInstability(r2, parts.damped, scale.w, polarity.polarizability, other.polarizability) >= 1)
         reportFailure(status, 0, Catastrophe, particleOf(position));
 #endif
     END_PAIRS

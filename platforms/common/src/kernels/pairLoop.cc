@@ -23,14 +23,9 @@
 #define EXTREME_DISTANCE REAL(0.05)
 #define NEAR_RANGE (MUTUAL ? PRECONDITIONER_RANGE : EXTREME_DISTANCE)
 
-// Damping reaches as far as r^2 = f_i^2 f_j^2 max(t_i, t_j), and a site's reach holds (f^2, t); see MultipoleSites.
+// Damping reaches as far as r^2 = f_i^2 f_j^2 max(t_i, t_j), and a site's reach holds (f^2, t); see DampingRange.h.
 FUNCTION bool isNear(real r2, real2 reachA, real2 reachB) {
     return r2 < fmax(NEAR_RANGE * NEAR_RANGE, reachA.x * reachB.x * fmax(reachA.y, reachB.y));
-}
-
-// The scale of the fixed field that induces this set.
-FUNCTION real fieldScale(real4 scale, int set) {
-    return set == 0 ? scale.y : scale.z;
 }
 
 // These loops need the team, the position of its atom, and lengths, its entry in listLengths. In the body, j is

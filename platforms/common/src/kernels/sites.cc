@@ -55,15 +55,6 @@ KERNEL void prepareSites(ORDER_ARGS, GLOBAL const int* RESTRICT contextSlots, GL
         storeVectors(dipoles, i, numAtoms, guess);
 }
 
-// tau_a = -epsilon_abc (d_b phi_c + 2 Q_bd phi_dc)
-FUNCTION real3 torqueOn(Multipole m, Potential p) {
-    const Tensor q = m.quadrupole, h = p.hessian;
-    const real3 twist = cross(make_real3(h.xx, h.xy, h.xz), make_real3(q.xx, q.xy, q.xz)) +
-                        cross(make_real3(h.xy, h.yy, h.yz), make_real3(q.xy, q.yy, q.yz)) +
-                        cross(make_real3(h.xz, h.yz, h.zz), make_real3(q.xz, q.yz, q.zz));
-    return cross(p.gradient, m.dipole) + twist * REAL(2);
-}
-
 // Half the energy of the permanent moments in the potential of all other sites, and of the induced dipoles in the
 // external field. Under Mutual polarization, the term
 // -(mu_d.r_p + mu_p.r_d)/(4 alpha) in the residuals r makes the error of the sum second order in them.

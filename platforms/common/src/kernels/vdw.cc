@@ -4,6 +4,7 @@
 #include "partners.cc"
 #include "teams.cc"
 #include "totals.h"
+
 #include "vdwTerms.cc"
 
 // A site with a force above this (kJ/mol/nm) may make a particle's sum overflow.

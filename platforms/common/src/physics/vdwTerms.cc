@@ -1,24 +1,22 @@
 // The vdW energy of a pair, in kJ/mol, and its slope dU/dr, in kJ/mol/nm.
-#include "tensors.cc"
 
 typedef struct {
     real energy, slope;
     real bySoftening; // dU/d(eta)
 } VdwTerm;
 
-#if LENNARD_JONES
 // U = 4 epsilon (rho^-12 - rho^-6), with rho = r/sigma
-FUNCTION VdwTerm vdwTerm(real r, real inverseSigma, real epsilon, real softening) {
+FUNCTION VdwTerm lennardJones(real r, real inverseSigma, real epsilon) {
     const real inverseRho = RECIP((r * inverseSigma)), square = inverseRho * inverseRho,
                sixth = square * square * square;
     const VdwTerm term = {4 * epsilon * sixth * (sixth - 1),
                           epsilon * sixth * (24 - 48 * sixth) * inverseRho * inverseSigma, 0};
     return term;
 }
-#else
+
 // Halgren's buffered 14-7 potential, with rho = r/sigma and softening eta:
 //     U = epsilon 1.07^7/(eta + (rho + 0.07)^7) (1.12/(eta + rho^7 + 0.12) - 2)
-FUNCTION VdwTerm vdwTerm(real r, real inverseSigma, real epsilon, real softening) {
+FUNCTION VdwTerm buffered147(real r, real inverseSigma, real epsilon, real softening) {
     const real rho = r * inverseSigma, buffered = rho + REAL(0.07);
     const real rho3 = rho * rho * rho, rho6 = rho3 * rho3;
     const real buffered3 = buffered * buffered * buffered, buffered6 = buffered3 * buffered3;
@@ -31,7 +29,10 @@ FUNCTION VdwTerm vdwTerm(real r, real inverseSigma, real epsilon, real softening
                           -strength * ((repulsion - 2) * outer + repulsion * inner)};
     return term;
 }
-#endif
+
+FUNCTION VdwTerm vdwTerm(real r, real inverseSigma, real epsilon, real softening) {
+    return LENNARD_JONES ? lennardJones(r, inverseSigma, epsilon) : buffered147(r, inverseSigma, epsilon, softening);
+}
 
 // Multiplies by S = 1 - 10 t^3 + 15 t^4 - 6 t^5, where t goes from 0 at the start of the taper to 1 at the cutoff.
 FUNCTION VdwTerm tapered(VdwTerm term, real r, real cutoff) {

@@ -1,6 +1,5 @@
 // What a source site does to a target site, as a function of the radial series G. r points from target to source.
 // Nothing here holds the Coulomb constant.
-#include "radial.cc"
 
 // For source moments q, d and Q:
 //     a_n = G_n q - G_(n+1) d.r + G_(n+2) r.Qr        v_n = -G_(n+1) d + 2 G_(n+2) Qr
@@ -16,10 +15,10 @@ typedef struct {
 FUNCTION Source multipoleSource(Multipole m, real3 r, Radial radial) {
     const real projection = dot(m.dipole, r);
     Source s;
-#pragma unroll
+    UNROLL
     for (int n = 0; n < 4; n++)
         s.a[n] = radial.g[n] * m.charge - radial.g[n + 1] * projection;
-#pragma unroll
+    UNROLL
     for (int n = 0; n < 3; n++)
         s.v[n] = m.dipole * -radial.g[n + 1];
     s.quadrupole = m.quadrupole;
@@ -28,10 +27,10 @@ FUNCTION Source multipoleSource(Multipole m, real3 r, Radial radial) {
 #if QUADRUPOLES
     const real3 t = apply(m.quadrupole, r);
     const real rt = dot(r, t);
-#pragma unroll
+    UNROLL
     for (int n = 0; n < 4; n++)
         s.a[n] += radial.g[n + 2] * rt;
-#pragma unroll
+    UNROLL
     for (int n = 0; n < 3; n++)
         s.v[n] += t * (2 * radial.g[n + 2]);
 #endif
@@ -41,10 +40,10 @@ FUNCTION Source multipoleSource(Multipole m, real3 r, Radial radial) {
 // Adds a dipole on the source site that acts through a radial series of its own.
 FUNCTION Source withDipole(Source s, real3 dipole, real3 r, Radial radial) {
     const real projection = dot(dipole, r);
-#pragma unroll
+    UNROLL
     for (int n = 0; n < 4; n++)
         s.a[n] -= radial.g[n + 1] * projection;
-#pragma unroll
+    UNROLL
     for (int n = 0; n < 3; n++)
         s.v[n] -= dipole * radial.g[n + 1];
     return s;
