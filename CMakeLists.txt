@@ -28,6 +28,7 @@ add_subdirectory(loader)
 polar_install_api()
 
 add_subdirectory(platforms/reference)
+add_subdirectory(platforms/cpu)
 add_subdirectory(platforms/common)
 if(TARGET Polar::OpenCL)
     add_subdirectory(platforms/opencl)

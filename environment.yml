@@ -14,6 +14,7 @@ dependencies:
   - pip
   - scikit-build-core >=0.11
   - swig >=4.4,<4.6
+  - xsimd >=14
   # The headers for the OpenCL and CUDA platforms
   - opencl-headers
   - ocl-icd

@@ -14,7 +14,7 @@ TEMPERATURE = 300 * unit.kelvin
 TIME_STEP = 2 * unit.femtosecond
 GAS_CONSTANT = unit.MOLAR_GAS_CONSTANT_R
 # Box edges in nm. The smallest is just over twice the van der Waals cutoff.
-GPU_BOX, CPU_BOX = 4.0, 1.9
+GPU_BOX, CPU_BOX, SMALLEST_BOX = 4.0, 3.0, 1.9
 NUM_REPORTS = 10
 
 
@@ -56,12 +56,13 @@ def main() -> None:
     args = parser.parse_args()
 
     platform, properties = common.choose_platform(args.platform)
-    on_gpu = is_gpu(properties) and not args.quick
+    is_small = args.quick or platform.getName() == "Reference"
+    edge = SMALLEST_BOX if is_small else GPU_BOX if is_gpu(properties) else CPU_BOX
     print(f"Platform: {platform.getName()} {properties.get('DeviceName', '')}".rstrip())
     print("Building the box and compiling kernels...", flush=True)
-    simulation = create_simulation(GPU_BOX if on_gpu else CPU_BOX, platform, properties)
+    simulation = create_simulation(edge, platform, properties)
     print(f"Minimizing {simulation.topology.getNumResidues()} water molecules...", flush=True)
-    simulation.minimizeEnergy(maxIterations=2 if args.quick else 100 if on_gpu else 20)
+    simulation.minimizeEnergy(maxIterations=2 if args.quick else 20 if is_small else 100)
     simulation.context.setVelocitiesToTemperature(TEMPERATURE)
     simulation.step(1)  # The first step compiles the integrator.
 

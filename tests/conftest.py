@@ -1,6 +1,7 @@
-"""Runs each test that asks for `target` or `mixed_target` on every platform and precision.
+"""Runs each test that asks for `target` or `mixed_target` on every platform, precision and instruction set.
 
-POLAR_TEST_PLATFORMS selects among them, for example "Reference,OpenCL-mixed,CUDA". The default is all that are present.
+POLAR_TEST_PLATFORMS selects among them, for example "Reference,CPU-avx2,OpenCL-mixed,CUDA". The default is all that
+are present.
 An OpenCL device that is a CPU compiles slowly, so it gets part of the matrix, unless POLAR_TEST_EXHAUSTIVE=1.
 """
 
@@ -14,7 +15,7 @@ from support.targets import Target, selected_targets  # noqa: E402
 
 FIXTURES = ("target", "mixed_target")
 MARKERS = {
-    "cpu": "also runs on the CPU platform, which shares its kernels with Reference",
+    "cpu_only": "runs on the CPU platform only",
     "devices_only": "runs on OpenCL and CUDA only",
     "representative": "runs in single and double precision even on an OpenCL device that is a CPU",
     "minimizes": "does not run on an OpenCL device that is a CPU, where OpenMM's own minimizer crashes",
@@ -47,8 +48,10 @@ def is_wanted(item):
     if not isinstance(target, Target):
         return True
     marks = {mark.name for mark in item.iter_markers()}
+    if "cpu_only" in marks:
+        return target.platform == "CPU"
     if not target.is_device:
-        return not marks & {"devices_only", "gpu_only"} and (target.platform == "Reference" or "cpu" in marks)
+        return not marks & {"devices_only", "gpu_only"}
     if "mixed_target" in parameters and target.precision != "mixed":
         return False
     if target.is_emulated and marks & {"minimizes", "gpu_only"}:
@@ -68,3 +71,9 @@ def target(request):
 def mixed_target(request):
     """Each platform once, for behavior that does not depend on the precision."""
     return request.param
+
+
+@pytest.fixture(autouse=True)
+def _default_instruction_set():
+    """Keeps one test's target from choosing for the next."""
+    os.environ.pop("OPENMMPOLAR_SIMD", None)

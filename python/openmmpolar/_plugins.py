@@ -16,8 +16,6 @@ _LIBRARIES = {
     "OpenCL": "libOpenMMPolarOpenCL.so",
     "CUDA": "libOpenMMPolarCUDA.so",
 }
-if not (PLUGIN_DIRECTORY / _LIBRARIES["CPU"]).exists():
-    _LIBRARIES["CPU"] = _LIBRARIES["Reference"]
 
 
 def load_plugins() -> dict[str, str]:

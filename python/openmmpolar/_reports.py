@@ -47,7 +47,7 @@ class KernelProfile:
 
 @dataclass(frozen=True)
 class DeviceReport:
-    """The device behind a Context, and what the plugin uses on it. All empty on Reference and CPU."""
+    """The device behind a Context, and what the plugin uses on it. All empty on Reference."""
 
     deviceName: str
     driverVersion: str

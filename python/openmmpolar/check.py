@@ -23,7 +23,7 @@ from .platforms import GPU_PLATFORMS, all_platforms, has_kernels
 
 #: MaxParticles and MaxGridPoints of the C++ library.
 MAX_PARTICLES, MAX_GRID_POINTS = 2**24, 2**28
-#: The largest relative error of the forces, by precision. Reference and CPU compute the plugin's forces in double.
+#: The largest relative error of the forces, by precision.
 TOLERANCES = {"single": 1e-4, "mixed": 1e-4, "double": 1e-6}
 _MULTIPOLE_GROUP, _VDW_GROUP = systems.SLOW_GROUP, systems.SLOW_GROUP + 1
 
@@ -54,7 +54,7 @@ class _Sample:
     def evaluate(self, platform: str, properties: dict[str, str], stock: bool = False) -> tuple[list[Array], str]:
         """The forces of multipoles and of van der Waals, and a description of the device."""
         system = openmm.XmlSerializer.deserialize(self.xml)
-        if stock or properties.get("Precision", "double") == "double":
+        if stock or _precision(platform, properties) == "double":
             systems.stock_multipoles(system).setMutualInducedTargetEpsilon(1e-8)
         if not stock:
             openmmpolar.accelerate(system)
@@ -66,9 +66,13 @@ class _Sample:
         return forces, "" if stock else _describe(openmmpolar.getDeviceReport(context))
 
 
+def _precision(platform: str, properties: dict[str, str]) -> str:
+    return properties.get("Precision", "mixed" if platform == "CPU" else "double")
+
+
 def _describe(report: openmmpolar.DeviceReport) -> str:
     if not report.deviceName:
-        return ""
+        return str(report.compilerVersion)
     return f"{report.totalMemory / 2**30:.1f} GiB, driver {report.driverVersion}, compiler {report.compilerVersion}"
 
 
@@ -142,7 +146,7 @@ def _supports(platform: openmm.Platform, properties: dict[str, str]) -> bool:
 
 
 def _check_device(platform: str, properties: dict[str, str], sample: _Sample, expected: list[Array]) -> bool:
-    precision = properties.get("Precision", "double")
+    precision = _precision(platform, properties)
     try:
         # A faulty driver takes down only this process.
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:

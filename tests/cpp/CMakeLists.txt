@@ -17,7 +17,7 @@ target_link_libraries(polar_tests PRIVATE OpenMMPolar OpenMM::Amoeba GTest::gtes
 target_include_directories(polar_tests SYSTEM PRIVATE "${OPENMM_INCLUDE_DIR}/openmm/reference")
 # The time goes into the library, so optimizing the tests would only slow the build.
 target_compile_options(polar_tests PRIVATE -O0)
-add_dependencies(polar_tests OpenMMPolarReference)
+add_dependencies(polar_tests OpenMMPolarReference OpenMMPolarCPU)
 
 # The executable finds its data beside itself, so a build tree can be moved to another machine.
 foreach(force BufferedVdwForce PolarizableMultipoleForce)

@@ -31,6 +31,7 @@ void loadPlugins() {
     Platform::loadPluginLibrary(stock / "libOpenMMCPU.so");
     Platform::loadPluginLibrary(stock / "libOpenMMAmoebaReference.so");
     Platform::loadPluginLibrary(ours / "libOpenMMPolarReference.so");
+    Platform::loadPluginLibrary(ours / "libOpenMMPolarCPU.so");
     for (const std::string name : {"OpenCL", "CUDA"}) {
         const path plugin = ours / ("libOpenMMPolar" + name + ".so");
         if (!std::filesystem::exists(plugin))

@@ -57,8 +57,8 @@ class OnEachPlatform : public testing::TestWithParam<std::string> {};
 } // namespace
 
 TEST_P(OnEachPlatform, AgreesWithStock) {
-    // GPU platforms default to single precision.
-    const bool isDouble = GetParam() == "Reference" || GetParam() == "CPU";
+    // The other platforms compute pairs in single precision, unless told otherwise.
+    const bool isDouble = GetParam() == "Reference";
     const double tolerance = isDouble ? 1e-6 : 1e-4;
     const Twins twins(true, [&](StockSystem& source) {
         source.stockMultipoles->setMutualInducedTargetEpsilon(isDouble ? 1e-9 : 1e-6);

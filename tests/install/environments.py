@@ -6,9 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-import cmake
 import openmm
 import pytest
+
+import cmake
 
 REPOSITORY = Path(__file__).parents[2]
 BUILD_DIR = Path(os.environ.get("POLAR_BUILD_DIR", REPOSITORY / "build" / "release"))

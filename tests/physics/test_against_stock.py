@@ -29,7 +29,7 @@ def combinations():
             for polarization in POLARIZATIONS:
                 marks = []
                 if (name, method, polarization) in REPRESENTATIVE:
-                    marks = [pytest.mark.representative, pytest.mark.cpu]
+                    marks = [pytest.mark.representative]
                 elif name in ("brine", "random2") or (name != "random1" and polarization != "Mutual"):
                     marks = [pytest.mark.exhaustive]
                 yield pytest.param(name, method, polarization, marks=marks)

@@ -74,7 +74,7 @@ def test_each_force_gives_its_derivatives_from_the_last_evaluation(mixed_target,
 @pytest.mark.parametrize(
     ("method", "polarization"),
     [
-        pytest.param("PME", "Mutual", marks=pytest.mark.cpu),
+        ("PME", "Mutual"),
         pytest.param("PME", "Direct", marks=pytest.mark.exhaustive),
         pytest.param("NoCutoff", "Extrapolated", marks=pytest.mark.exhaustive),
     ],

@@ -41,12 +41,14 @@ def test_unusable_position(target, method):
     run = case.start(target)
     for atom, value in [(4, np.nan), (18, np.inf), (19, -1e12)]:
         run.move(with_atom_at(case.positions, atom, [0.1, value, 0.2]))
+        message = rf"position of particle {atom}\b"
+        if target.platform == "CPU" and np.isnan(value):  # which OpenMM looks for before it calls any force
+            message += "|^Particle coordinate is NaN"
         for group in NONBONDED:
-            assert_fails(run, rf"position of particle {atom}\b", {group})
+            assert_fails(run, message, {group})
         assert_recovers(run, case, target.tolerance)
 
 
-@pytest.mark.cpu
 def test_errors_reach_the_integrator(mixed_target):
     case = amoeba.droplet().keeping(NONBONDED)
     run = case.start(mixed_target).move(with_atom_at(case.positions, 19, case.positions[18]))

@@ -58,7 +58,6 @@ def test_atoms_that_creep_into_range(mixed_target):
     assert_same(result, stock_result(case), mixed_target.tolerance)
 
 
-@pytest.mark.cpu
 @pytest.mark.minimizes
 def test_minimize_a_freshly_solvated_box(mixed_target):
     case = amoeba.fresh_water()

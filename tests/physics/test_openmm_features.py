@@ -28,7 +28,6 @@ def fixed_charges(case, cutoff):
     return force
 
 
-@pytest.mark.cpu
 def test_force_groups(mixed_target):
     case = amoeba.droplet().keeping(NONBONDED)
     run = case.start(mixed_target)
@@ -81,7 +80,7 @@ def test_constraints(mixed_target):
 @pytest.mark.parametrize(
     "create_barostat",
     [
-        pytest.param(lambda: openmm.MonteCarloBarostat(1.0, 300.0, 1), id="isotropic", marks=pytest.mark.cpu),
+        pytest.param(lambda: openmm.MonteCarloBarostat(1.0, 300.0, 1), id="isotropic"),
         pytest.param(
             lambda: openmm.MonteCarloAnisotropicBarostat([1.0] * 3, 300.0, True, True, True, 1),
             id="anisotropic",
@@ -174,7 +173,6 @@ def test_two_multipole_forces(mixed_target):
     assert_same(Run(system, case.positions, mixed_target).evaluate(), expected, mixed_target.tolerance)
 
 
-@pytest.mark.cpu
 def test_inside_a_custom_cv_force(mixed_target):
     case = amoeba.droplet().keeping(NONBONDED)
     inner = case.accelerated(mixed_target.epsilon)

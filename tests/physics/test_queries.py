@@ -39,7 +39,7 @@ def assert_same_answers(run, stock, points, tolerance):
             "Mutual",
             synthetic.TRICLINIC_BOX,
             id="triclinic-Mutual",
-            marks=[pytest.mark.representative, pytest.mark.cpu],
+            marks=[pytest.mark.representative],
         ),
     ],
 )

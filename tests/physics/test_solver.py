@@ -164,7 +164,6 @@ def test_failed_evaluation_leaves_the_history(mixed_target):
     assert iterations_per_step(run.move(positions), 2) <= usual + 1
 
 
-@pytest.mark.cpu
 def test_looking_leaves_no_trace(target):
     watched, unwatched = moving_water(target), moving_water(target)
     for _ in range(5):
@@ -187,7 +186,6 @@ def test_energy_alone_equals_energy_with_forces(target):
         run.integrator.step(3)
 
 
-@pytest.mark.cpu
 def test_checkpoint_restarts_bitwise_without_the_predictor(target):
     run = moving_water(target, predictor=False)
     run.integrator.step(4)

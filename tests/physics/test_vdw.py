@@ -46,7 +46,7 @@ class Twins:
 
 @pytest.mark.parametrize(
     ("method", "use_types"),
-    [("NoCutoff", False), pytest.param("CutoffPeriodic", True, marks=[pytest.mark.representative, pytest.mark.cpu])],
+    [("NoCutoff", False), pytest.param("CutoffPeriodic", True, marks=[pytest.mark.representative])],
 )
 def test_potentials_and_combining_rules(target, method, use_types):
     twins = Twins(target, method, use_types=use_types)

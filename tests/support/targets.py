@@ -8,6 +8,7 @@ import openmm
 import pytest
 
 import openmmpolar
+from openmmpolar.platforms import has_kernels
 
 DEVICE_PLATFORMS = ("OpenCL", "CUDA")
 
@@ -16,9 +17,11 @@ DEVICE_PLATFORMS = ("OpenCL", "CUDA")
 class Target:
     platform: str
     precision: str = "double"
+    instruction_set: str = ""
 
     def __str__(self):
-        return f"{self.platform}-{self.precision}" if self.is_device else self.platform
+        variant = self.precision if self.is_device else self.instruction_set
+        return f"{self.platform}-{variant}" if variant else self.platform
 
     @property
     def is_device(self):
@@ -43,14 +46,16 @@ class Target:
         if self.is_device:
             properties["Precision"] = self.precision
         elif self.platform == "CPU":
-            properties["Threads"] = "1"
+            properties.setdefault("Threads", "2")
+            # It stays set, for the Contexts that OpenMM makes later, as in reinitialize().
+            os.environ["OPENMMPOLAR_SIMD"] = self.instruction_set
         return openmm.Context(system, integrator, openmm.Platform.getPlatformByName(self.platform), properties)
 
 
 REFERENCE = Target("Reference")
 ALL_TARGETS = (
     REFERENCE,
-    Target("CPU"),
+    *(Target("CPU", "mixed", name) for name in ("baseline", "avx2")),
     *(Target(platform, precision) for platform in DEVICE_PLATFORMS for precision in ("single", "mixed", "double")),
 )
 
@@ -59,11 +64,17 @@ ALL_TARGETS = (
 def _probe(target):
     """Describe the target's device. Raises OpenMMException if there is none, or the plugin has no kernels for it."""
     platform = openmm.Platform.getPlatformByName(target.platform)
-    if not platform.supportsKernels(["CalcPolarizableMultipoleForce", "CalcBufferedVdwForce"]):
+    if not has_kernels(platform):
         raise openmm.OpenMMException(openmmpolar.pluginLoadFailures.get(target.platform, "the plugin has no kernels"))
     system = openmm.System()
     system.addParticle(1.0)
+    if target.platform == "CPU":  # whose kernels choose the instruction set
+        force = openmmpolar.BufferedVdwForce()
+        force.addParticle(0, 0.1, 0.1, 0.0)
+        system.addForce(force)
     context = target.create_context(system, openmm.VerletIntegrator(0.001))
+    if target.platform == "CPU" and openmmpolar.getDeviceReport(context).compilerVersion != target.instruction_set:
+        raise openmm.OpenMMException("other kernels than the CPU platform's own are in use")
     names = [name for name in platform.getPropertyNames() if name in ("DeviceName", "OpenCLPlatformName")]
     return " ".join(platform.getPropertyValue(context, name) for name in names)
 

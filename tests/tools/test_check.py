@@ -14,7 +14,8 @@ def test_reports_versions_and_agreement(capsys):
     output = capsys.readouterr().out
     assert "OpenMM 8." in output
     errors = re.search(r"^CPU\n.*multipoles (\S+) +van der Waals (\S+) +ok", output, re.MULTILINE).groups()
-    assert all(float(error) < 1e-6 for error in errors)
+    assert all(float(error) < check.TOLERANCES["mixed"] for error in errors)
+    assert re.search(r"ok +(avx2|baseline)$", output, re.MULTILINE)
 
 
 def test_wrong_forces_fail(capsys, monkeypatch):

@@ -50,7 +50,6 @@ def add_clashes(positions):
     positions[18:21] += positions[16] - positions[18] + (0.005, 0, 0)  # an oxygen next to another's hydrogen
 
 
-@pytest.mark.cpu
 @pytest.mark.parametrize("rigid", [False, pytest.param(True, marks=pytest.mark.exhaustive)], ids=["flexible", "rigid"])
 @pytest.mark.minimizes
 def test_dynamics_runs_after_clashes(mixed_target, rigid):

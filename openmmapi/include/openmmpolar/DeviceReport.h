@@ -6,7 +6,7 @@
 
 namespace OpenMMPolar {
 
-/** What one GPU kernel cost while profiling was on. */
+/** What one GPU kernel, or one stage on the CPU platform, cost while profiling was on. */
 struct KernelProfile {
     std::string name;
     long long launches = 0;
@@ -18,11 +18,12 @@ struct KernelProfile {
     int spilledBytes = -1;
 };
 
-/** The device behind a Context, and what the plugin uses on it. All empty on Reference and CPU. */
+/** The device behind a Context, and what the plugin uses on it. All empty on Reference; CPU has only compilerVersion,
+ * pluginMemory and kernels. */
 struct DeviceReport {
     std::string deviceName;
     std::string driverVersion;
-    /** The version of NVRTC on CUDA, and of OpenCL C on OpenCL. */
+    /** The version of NVRTC on CUDA, and of OpenCL C on OpenCL. On CPU, the instruction set in use. */
     std::string compilerVersion;
     /** Memory of the device, in bytes. */
     long long totalMemory = 0;

@@ -1,0 +1,33 @@
+include(CpuLibraries)
+find_package(Threads REQUIRED)
+
+polar_add_plugin(OpenMMPolarCPU src/CpuPlugin.cpp src/Team.cpp)
+target_include_directories(OpenMMPolarCPU SYSTEM PRIVATE "${OPENMM_INCLUDE_DIR}/openmm/reference")
+target_link_libraries(OpenMMPolarCPU PRIVATE Threads::Threads)
+# No other library may bind to a template that was compiled here for AVX2.
+target_link_options(OpenMMPolarCPU PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+
+# Compiles the stages for one instruction set, into a namespace of that name.
+function(polar_add_instruction_set name)
+    file(GLOB sources CONFIGURE_DEPENDS src/stages/*.cpp)
+    set(target OpenMMPolarCPU${name})
+    add_library(${target} OBJECT ${sources})
+    target_include_directories(${target} PRIVATE src)
+    target_include_directories(${target} SYSTEM PRIVATE
+        ../common/src/physics "${OPENMM_INCLUDE_DIR}/openmm/reference")
+    target_compile_definitions(${target} PRIVATE POLAR_ISA=${name} ducc0=ducc${name})
+    # None of these lets the compiler reorder a sum, or assume that numbers are finite.
+    target_compile_options(${target} PRIVATE ${ARGN} -fvisibility=hidden
+        -ffp-contract=fast -fno-math-errno -fno-signed-zeros -fno-trapping-math
+        "$<$<CXX_COMPILER_ID:GNU>:-fpeel-loops;-fvect-cost-model=cheap;--param=sra-max-scalarization-size-Ospeed=4096>")
+    target_link_libraries(${target} PRIVATE OpenMMPolar Polar::xsimd Polar::ducc)
+    target_link_libraries(OpenMMPolarCPU PRIVATE ${target})
+endfunction()
+
+# Of a standard template that both use, the linker keeps the first copy. So the baseline must come first.
+polar_add_instruction_set(Baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    polar_add_instruction_set(Avx2 -mavx2 -mfma -mpopcnt -mtune=haswell -DPOLAR_AVX2)
+    target_compile_definitions(OpenMMPolarCPU PRIVATE POLAR_HAS_AVX2)
+    set_target_properties(OpenMMPolarCPUAvx2 PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # one pass of clang-tidy
+endif()

@@ -1,0 +1,59 @@
+#include "InstructionSets.h"
+#include "openmm/KernelFactory.h"
+#include "openmm/OpenMMException.h"
+#include <cstdlib>
+
+namespace OpenMMPolar::Cpu {
+
+namespace {
+
+using Creator = decltype(&Baseline::createKernel);
+
+/** The instruction sets that this processor can run, the fastest first. */
+std::vector<std::pair<std::string, Creator>> usableInstructionSets() {
+    std::vector<std::pair<std::string, Creator>> sets;
+#ifdef POLAR_HAS_AVX2
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("popcnt"))
+        sets.emplace_back("avx2", Avx2::createKernel);
+#endif
+    sets.emplace_back("baseline", Baseline::createKernel);
+    return sets;
+}
+
+Creator chooseInstructionSet() {
+    const char* variable = std::getenv("OPENMMPOLAR_SIMD");
+    const std::string wanted = variable == nullptr ? "" : variable;
+    std::string choices;
+    for (const auto& [name, creator] : usableInstructionSets()) {
+        if (wanted.empty() || wanted == name)
+            return creator;
+        choices += (choices.empty() ? "" : " or ") + name;
+    }
+    throw OpenMM::OpenMMException("OPENMMPOLAR_SIMD is '" + wanted + "', but this processor offers " + choices +
+                                  ". Set one of those, or unset the variable.");
+}
+
+class Factory : public OpenMM::KernelFactory {
+public:
+    OpenMM::KernelImpl* createKernelImpl(std::string name, const OpenMM::Platform& platform,
+                                         OpenMM::ContextImpl& context) const override {
+        return chooseInstructionSet()(name, platform, context);
+    }
+};
+
+} // namespace
+
+} // namespace OpenMMPolar::Cpu
+
+extern "C" void registerPlatforms() {}
+
+extern "C" void registerKernelFactories() {
+    using namespace OpenMMPolar;
+    for (int i = 0; i < OpenMM::Platform::getNumPlatforms(); i++) {
+        OpenMM::Platform& platform = OpenMM::Platform::getPlatform(i);
+        if (platform.getName() == "CPU")
+            for (const std::string& name :
+                 {CalcPolarizableMultipoleForceKernel::Name(), CalcBufferedVdwForceKernel::Name()})
+                platform.registerKernelFactory(name, new Cpu::Factory()); // the platform owns it
+    }
+}

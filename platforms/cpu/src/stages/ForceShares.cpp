@@ -1,0 +1,46 @@
+#include "ForceShares.h"
+#include "openmm/reference/ReferencePlatform.h"
+#include "openmmpolar/Minimization.h"
+#include <limits>
+
+namespace OpenMMPolar::Cpu::POLAR_ISA {
+
+namespace {
+
+OpenMM::ReferencePlatform::PlatformData& dataOf(OpenMM::ContextImpl& context) {
+    return *static_cast<OpenMM::ReferencePlatform::PlatformData*>(context.getPlatformData());
+}
+
+} // namespace
+
+ForceShares::ForceShares(int numParticles, const std::vector<int>& receivers)
+    : shares(receivers.size()), totals(numParticles) {
+    sharesOfParticle.fill(numParticles, [&](const auto& add) {
+        for (size_t share = 0; share < receivers.size(); share++)
+            if (receivers[share] >= 0)
+                add(receivers[share], static_cast<int>(share));
+    });
+}
+
+void ForceShares::addToContext(Team& team, OpenMM::ContextImpl& context, const char* forceName,
+                               const Structure& structure) {
+    // The minimizer turns to this platform for the very forces that a GPU cannot hold.
+    const double limit = MinimizationScope::isActive() ? std::numeric_limits<double>::max() : MaxForce;
+    const int numParticles = static_cast<int>(totals.size());
+    team.forEach("collectForces", numParticles, [&](int particle) {
+        Vector total{};
+        for (const int share : sharesOfParticle[particle])
+            total += shares[share];
+        if (!isWithin(toVec3(total), limit))
+            failForceOverflow(forceName, structure, particle);
+        totals[particle] = total;
+    });
+    std::vector<Vec3>& forces = *dataOf(context).forces;
+    team.forEach("addForces", numParticles, [&](int particle) { forces[particle] += toVec3(totals[particle]); });
+}
+
+void addParameterDerivative(OpenMM::ContextImpl& context, const std::string& name, double derivative) {
+    (*dataOf(context).energyParameterDerivatives)[name] += derivative;
+}
+
+} // namespace OpenMMPolar::Cpu::POLAR_ISA
