@@ -115,6 +115,24 @@ def test_options_of_a_case_override_those_of_all():
     assert cases.parse_case("water", defaults).polarization == "direct"
 
 
+def test_times_fixed_charges_with_the_threads_given(cluster, tmp_path, capsys):
+    output = tmp_path / "new.json"
+    options = ["--platform=CPU", "--threads=1", "--fixed-charge", "--plugin-only", f"--json={output}", *SHORT]
+    assert main(["benchmark", "water:650", str(cluster), "--jobs=2", *options]) == 1
+    water, vacuum = json.loads(output.read_text())["cases"]
+    assert water["name"].endswith("CPU threads=1")
+    assert not water["errors"]
+    assert list(water["fixed_charge"]) == ["mts", "constrained"]
+    assert water["kernels"]["vdwPairs"]["launches_per_step"] >= 1
+    assert "constrained; the plugin takes" in capsys.readouterr().out
+    assert "needs a periodic structure" in vacuum["errors"][0]
+
+    system = openmm.System()
+    system.addParticle(1.0)
+    context = systems.create_context(system, systems.create_integrator(), cases.Case(platform="CPU", threads=3))
+    assert context.getPlatform().getPropertyValue(context, "Threads") == "3"
+
+
 def test_says_how_to_give_dhfr_where_it_is_missing(monkeypatch):
     monkeypatch.setattr(cases, "DHFR_FILE", "absent.pdb")
     with pytest.raises(cases.BenchmarkError, match=r"PATH/absent\.pdb,forcefield=amoeba2009\.xml"):
@@ -132,6 +150,8 @@ def test_says_how_to_give_dhfr_where_it_is_missing(monkeypatch):
         (["water,drift=nan"], "no usable length"),
         (["water,platform=Abacus"], "no platform 'Abacus'"),
         (["water,barostat,nocutoff"], "needs a periodic box"),
+        (["water,threads=0"], "at least 1"),
+        (["water,threads=2,platform=Reference"], "threads is for the CPU platform"),
         (["water", "water:2661"], "2 times"),
         (["--json=/absent/new.json"], "cannot write"),
         (["--prepare"], "--cache"),

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import contextlib
 import math
 import sys
 from collections.abc import Callable
@@ -13,7 +12,9 @@ from typing import Any
 
 import openmm
 
-GPU_PLATFORMS = ("CUDA", "OpenCL")
+from ..platforms import GPU_PLATFORMS, all_platforms, fastest_device
+from ..platforms import has_kernels as has_kernels
+
 OBSERVABLES = ("derivative", "dipole", "virial")
 TILE_ATOMS = 2661
 #: The smallest water box is still more than twice the van der Waals cutoff across.
@@ -50,6 +51,10 @@ class Case:
     blocks: int = 5
     #: The length of the NVE run in ps, or 0 for none.
     drift: float = 0.0
+    #: For the CPU platform; None leaves the choice to OpenMM.
+    threads: int | None = None
+    #: Whether to time the structure with fixed charges too.
+    fixed_charge: bool = False
 
     @property
     def structure(self) -> str:
@@ -68,6 +73,8 @@ class Case:
         parts.append(self.platform)
         if self.platform in GPU_PLATFORMS:
             parts.append(self.precision)
+        if self.platform == "CPU" and self.threads is not None:
+            parts.append(f"threads={self.threads}")
         return " ".join(parts)
 
 
@@ -97,10 +104,12 @@ def add_case_options(parser: argparse.ArgumentParser) -> None:
     add("--platform", help="default: the fastest that works")
     add("--precision", type=str.lower, choices=("single", "mixed", "double"), help="on a GPU; default: mixed")
     add("--device", metavar="INDEX", help="the GPU to use")
+    add("--threads", type=_count(1), help="on the CPU platform; default: OpenMM's")
+    add("--fixed-charge", action="store_true", help="also time the structure with Amber99SB and PME")
     add("--plugin-only", action="store_true", help="do not time OpenMM's own forces")
-    add("--equilibrate", type=_count(0), metavar="STEPS", help="default: 2500 on a GPU, otherwise 10")
-    add("--warmup", type=_count(1), metavar="STEPS", help="default: 100 on a GPU, otherwise 6")
-    add("--steps", type=_count(1), help="steps in a timed block; default: 250 on a GPU, otherwise 2")
+    add("--equilibrate", type=_count(0), metavar="STEPS", help="default: 2500 on a GPU, 100 on CPU, 10 on Reference")
+    add("--warmup", type=_count(1), metavar="STEPS", help="default: 100 on a GPU, 20 on CPU, 6 on Reference")
+    add("--steps", type=_count(1), help="steps in a timed block; default: 250 on a GPU, 20 on CPU, 2 on Reference")
     add("--blocks", type=_count(3), help="timed blocks; default: 5")
     add("--drift", type=_drift_time, metavar="PS", help="measure the energy drift in an NVE run of this length")
 
@@ -125,9 +134,13 @@ def parse_case(text: str, defaults: argparse.Namespace) -> Case:
     if "observe" in fields:
         fields["plugin_only"] = True
     fields["platform"] = _platform_name(fields["platform"])
-    if fields["platform"] not in GPU_PLATFORMS:
+    if fields["platform"] == "CPU":
+        fields = {"equilibrate": 100, "warmup": 20, "steps": 20, **fields}
+    elif fields["platform"] not in GPU_PLATFORMS:
         fields = {"equilibrate": 10, "warmup": 6, "steps": 2, **fields}
     case = Case(**{**_structure_fields(structure), **fields})
+    if case.threads is not None and case.platform != "CPU":
+        raise BenchmarkError(f"case '{text}': threads is for the CPU platform, not for {case.platform}")
     if case.barostat and case.nocutoff:
         raise BenchmarkError(f"case '{text}': a barostat needs a periodic box; leave out barostat or nocutoff")
     return case
@@ -140,26 +153,11 @@ def _split(text: str) -> tuple[str, list[str]]:
     return ",".join(parts[:count]), [part.strip() for part in parts[count:]]
 
 
-def all_platforms() -> list[openmm.Platform]:
-    """OpenMM's platforms, the slowest first."""
-    platforms = [openmm.Platform.getPlatform(i) for i in range(openmm.Platform.getNumPlatforms())]
-    return sorted(platforms, key=lambda platform: platform.getSpeed())
-
-
-def has_kernels(platform: openmm.Platform) -> bool:
-    """Whether the plugin has been loaded for this platform."""
-    return bool(platform.supportsKernels(["CalcPolarizableMultipoleForce", "CalcBufferedVdwForce"]))
-
-
 def fastest_platform() -> str:
     """The fastest platform that has the plugin's kernels and a device."""
-    system = openmm.System()
-    system.addParticle(1.0)
-    for platform in filter(has_kernels, reversed(all_platforms())):
-        with contextlib.suppress(openmm.OpenMMException):
-            openmm.Context(system, openmm.VerletIntegrator(0.001), platform)
-            return str(platform.getName())
-    raise BenchmarkError("the plugin works on no platform; 'python -m openmmpolar check' tells why")
+    if (found := fastest_device(log=lambda line: None)) is None:
+        raise BenchmarkError("the plugin works on no platform; 'python -m openmmpolar check' tells why")
+    return str(found[0].getName())
 
 
 def _platform_name(wanted: str) -> str:

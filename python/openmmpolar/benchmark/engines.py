@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 import time
 from collections.abc import Sequence
@@ -13,14 +14,16 @@ import openmm
 
 import openmmpolar
 
-from . import accuracy, observables, systems
+from . import accuracy, fixed_charge, observables, systems
 from .cache import Cache
-from .cases import GPU_PLATFORMS, Case
+from .cases import Case
 from .frames import Array, Frame
 from .tiling import Tiles, tile_frame, tile_system
 
 MINIMIZER_ITERATIONS = 100
 MAX_PROFILED_STEPS = 50
+#: On the CPU platform, OpenMM's own forces take one step for this many of the plugin's.
+STOCK_CPU_THINNING = 10
 
 
 def summarize(samples: Sequence[float]) -> dict[str, float]:
@@ -30,7 +33,7 @@ def summarize(samples: Sequence[float]) -> dict[str, float]:
 
 
 class Engine:
-    """What timing is like for both."""
+    """What timing is like for all."""
 
     context: openmm.Context
     force: Any
@@ -79,6 +82,12 @@ class Engine:
 class StockEngine(Engine):
     """OpenMM's own forces."""
 
+    def __init__(self, case: Case, cache_directory: Path) -> None:
+        if case.platform == "CPU":
+            warmup, steps = (math.ceil(count / STOCK_CPU_THINNING) for count in (case.warmup, case.steps))
+            case = dataclasses.replace(case, warmup=warmup, steps=steps)
+        super().__init__(case, cache_directory)
+
     def prepare(self) -> None:
         """Creates the Context."""
         system, _ = self._load_system(systems.tiles_of(self.case))
@@ -99,6 +108,31 @@ class StockEngine(Engine):
         """The error of the slow forces on the frame on which the plugin's was measured."""
         frame.apply(self.context)
         return accuracy.relative_error(accuracy.slow_forces(self.context), exact)
+
+
+class FixedChargeEngine(Engine):
+    """Amber's force field, in each of its variants."""
+
+    def prepare(self, frame: Frame) -> None:
+        """Creates the Contexts, and warms them up from the plugin's equilibrated frame."""
+        self._contexts = {variant: fixed_charge.create_context(self.case, variant) for variant in fixed_charge.VARIANTS}
+        for context in self._contexts.values():
+            self.context = context
+            frame.apply(self.context)
+            self.context.applyConstraints(1e-5)
+            self._advance(self.case.warmup)
+
+    def measure(self) -> dict[str, Any]:
+        """Times the steps. Nothing else may use the device meanwhile."""
+        timings = {}
+        for variant, context in self._contexts.items():
+            self.context = context
+            timings[variant] = self._time_blocks()
+        return timings
+
+    def _pme_parameters(self) -> accuracy.PmeParameters | None:
+        force = next(f for f in self.context.getSystem().getForces() if isinstance(f, openmm.NonbondedForce))
+        return tuple(force.getPMEParametersInContext(self.context))
 
 
 class PluginEngine(Engine):
@@ -186,7 +220,7 @@ class PluginEngine(Engine):
 
     def profile(self) -> dict[str, Any]:
         """Times each kernel, in blocks of their own because profiling slows the step."""
-        if self.case.platform not in GPU_PLATFORMS:
+        if self.case.platform == "Reference":
             return {}
         steps = min(self.case.steps, MAX_PROFILED_STEPS)
         blocks = [self._profile_block(steps) for _ in range(self.case.blocks)]

@@ -46,6 +46,9 @@ def format_case(result: dict[str, Any]) -> str:
     if "speedup" in result:
         lines.append(f"  speedup {result['speedup']:9.2f} times")
     if plugin := result.get("plugin"):
+        for variant, timing in (result.get("fixed_charge") or {}).items():
+            ratio = plugin["ms_per_step"]["median"] / timing["ms_per_step"]["median"]
+            lines.append(f"{_format_timing('Amber', timing)}, {variant}; the plugin takes {ratio:.2f} times as long")
         lines.append(f"  solver  {plugin['passes_per_solve']:9.2f} passes a solve")
         if memory := plugin["device_memory_bytes"]:
             lines.append(f"  memory  {memory / 1e6:9.1f} MB, {memory / 1e3 / result['atoms']:.2f} kB an atom")

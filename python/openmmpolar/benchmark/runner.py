@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from .cases import Case
-from .engines import Engine, PluginEngine, StockEngine
+from .engines import Engine, FixedChargeEngine, PluginEngine, StockEngine
 
 _engines: list[Engine] = []  # in a worker process, its one engine
 
@@ -35,7 +35,7 @@ class Worker:
     def __init__(self, kind: type[Engine], case: Case, cache: Path, errors: list[str]) -> None:
         self.pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start_engine, (kind, case, cache))
         self.failed = False
-        self._label = "plugin" if kind is PluginEngine else "stock"
+        self._label = {PluginEngine: "plugin", StockEngine: "stock", FixedChargeEngine: "fixed charges"}[kind]
         self._errors = errors
 
     def call(self, method: str, *arguments: Any) -> Any:
@@ -59,8 +59,9 @@ class CaseRun:
         self.result: dict[str, Any] = {"name": case.name, "settings": settings, "errors": []}
         self.plugin = Worker(PluginEngine, case, cache, self.result["errors"])
         self.stock = Worker(StockEngine, case, cache, self.result["errors"])
-        cleanup.enter_context(self.plugin.pool)
-        cleanup.enter_context(self.stock.pool)
+        self.fixed = Worker(FixedChargeEngine, case, cache, self.result["errors"])
+        for worker in (self.plugin, self.stock, self.fixed):
+            cleanup.enter_context(worker.pool)
 
     def _ask_stock(self, method: str, *arguments: Any) -> Any:
         return None if self.case.plugin_only or self.plugin.failed else self.stock.call(method, *arguments)
@@ -77,11 +78,15 @@ class CaseRun:
             background.submit(self._ask_stock, "prepare")
             frame = self.plugin.call("prepare")
         self._ask_stock("warm_up", frame)
+        if self.case.fixed_charge and not self.plugin.failed:
+            self.fixed.call("prepare", frame)
         self.result.update(self.plugin.call("describe") or {})
 
     def measure(self) -> None:
         """Times both, and the plugin's kernels."""
         plugin = self.result["plugin"] = self.plugin.call("measure")
+        if self.case.fixed_charge and plugin:
+            self.result["fixed_charge"] = self.fixed.call("measure")
         stock = self.result["stock"] = self._ask_stock("measure")
         if plugin and stock:
             self.result["speedup"] = stock["ms_per_step"]["median"] / plugin["ms_per_step"]["median"]

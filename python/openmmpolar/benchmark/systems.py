@@ -8,7 +8,8 @@ import numpy as np
 import openmm
 from openmm import app, unit
 
-from .cases import GPU_PLATFORMS, TILE_ATOMS, BenchmarkError, Case
+from ..platforms import GPU_PLATFORMS
+from .cases import TILE_ATOMS, BenchmarkError, Case
 from .frames import Array
 from .tiling import Tiles, choose_tiles
 
@@ -104,4 +105,6 @@ def create_context(system: openmm.System, integrator: openmm.Integrator, case: C
         properties["Precision"] = case.precision
         if case.device is not None:
             properties["DeviceIndex"] = case.device
+    elif case.platform == "CPU" and case.threads is not None:
+        properties["Threads"] = str(case.threads)
     return openmm.Context(system, integrator, openmm.Platform.getPlatformByName(case.platform), properties)
