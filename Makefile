@@ -1,8 +1,9 @@
-# make demo          install into .venv, and simulate AMOEBA water on the best platform
-# make test          install likewise, and run the C++ and Python tests
-# make test-install  try each way of installing, and the README's commands, in new environments
-# make sanitize      run the C++ tests under AddressSanitizer and UndefinedBehaviorSanitizer
-# make lint          run clang-format, clang-tidy (both from the system), ruff and mypy
+# make demo              install into .venv, and simulate AMOEBA water on the best platform
+# make test              install likewise, and run the C++ and Python tests
+# make test-install      try each way of installing, and the README's commands, in new environments
+# make sanitize          run the C++ tests under AddressSanitizer and UndefinedBehaviorSanitizer
+# make sanitize-threads  run the physics tests of the CPU platform under ThreadSanitizer
+# make lint              run clang-format, clang-tidy (both from the system), ruff and mypy
 
 PYTHON ?= python3
 JOBS ?= $(shell nproc)
@@ -11,6 +12,7 @@ PYTEST_ARGS ?= -n $(shell echo $$(($(JOBS) < 4 ? $(JOBS) : 4)))
 VENV := $(CURDIR)/.venv
 BIN := $(VENV)/bin
 SANITIZE_DIR := $(CURDIR)/build/sanitize
+THREADS_DIR := $(CURDIR)/build/threads
 export POLAR_BUILD_DIR := $(CURDIR)/build/release
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 ifneq ($(shell command -v ccache),)
@@ -30,7 +32,7 @@ define install_wheel
 	$(PIP) install --quiet --no-deps --force-reinstall "$(POLAR_BUILD_DIR)"/wheel/*.whl
 endef
 
-.PHONY: demo test test-install sanitize lint install install-with-tests clean
+.PHONY: demo test test-install sanitize sanitize-threads lint install install-with-tests clean
 .NOTPARALLEL:
 
 demo: install
@@ -49,6 +51,15 @@ sanitize: .venv/has-base
 		-DPOLAR_BUILD_OPENCL=OFF -DPOLAR_BUILD_CUDA=OFF -DPOLAR_BUILD_PYTHON=OFF
 	"$(BIN)/cmake" --build "$(SANITIZE_DIR)" --target polar_tests
 	"$(BIN)/ctest" --test-dir "$(SANITIZE_DIR)" --parallel $(JOBS) --output-on-failure --no-tests=error
+
+sanitize-threads: .venv/has-base .venv/has-test
+	PATH="$(BIN):$$PATH" cmake -S . -B "$(THREADS_DIR)" -G Ninja -DPython_EXECUTABLE="$(BIN)/python" \
+		-DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-O1 -DPOLAR_SANITIZE=thread \
+		-DPOLAR_BUILD_OPENCL=OFF -DPOLAR_BUILD_CUDA=OFF -DPOLAR_BUILD_TESTS=OFF
+	PATH="$(BIN):$$PATH" cmake --build "$(THREADS_DIR)"
+	LD_PRELOAD="$$($(CXX) -print-file-name=libtsan.so) $$($(CXX) -print-file-name=libstdc++.so)" \
+		TSAN_OPTIONS=halt_on_error=1 OPENBLAS_NUM_THREADS=1 PYTHONPATH="$(THREADS_DIR)/python" POLAR_TEST_PLATFORMS=CPU \
+		"$(BIN)/python" -m pytest --capture=sys tests/physics tests/cpu $(PYTEST_ARGS)
 
 lint: install-with-tests .venv/has-lint
 	find $(SOURCE_DIRS) -name '*.h' -o -name '*.cpp' -o -name '*.cc' | xargs clang-format --dry-run --Werror

@@ -17,3 +17,12 @@ if(POLAR_SANITIZE)
     add_compile_options(-fsanitize=${POLAR_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
     add_link_options(-fsanitize=${POLAR_SANITIZE})
 endif()
+
+# polar_precompile(<target> <headers>...) parses OpenMM's headers and these once. Only sanitizer builds do so, since it
+# would defeat ccache and clang-tidy in the others.
+function(polar_precompile target)
+    if(POLAR_SANITIZE)
+        target_precompile_headers(${target} PRIVATE
+            <algorithm> <cmath> <functional> <optional> <sstream> <openmm/internal/ContextImpl.h> ${ARGN})
+    endif()
+endfunction()

@@ -31,3 +31,4 @@ add_library(OpenMMPolar SHARED
     src/VdwTypes.cpp)
 target_include_directories(OpenMMPolar PUBLIC include PRIVATE src)
 target_link_libraries(OpenMMPolar PUBLIC OpenMM::OpenMM PRIVATE OpenMM::Amoeba)
+polar_precompile(OpenMMPolar)

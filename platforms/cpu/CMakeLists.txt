@@ -21,6 +21,7 @@ function(polar_add_instruction_set name)
         -ffp-contract=fast -fno-math-errno -fno-signed-zeros -fno-trapping-math
         "$<$<CXX_COMPILER_ID:GNU>:-fpeel-loops;-fvect-cost-model=cheap;--param=sra-max-scalarization-size-Ospeed=4096>")
     target_link_libraries(${target} PRIVATE OpenMMPolar Polar::xsimd Polar::ducc)
+    polar_precompile(${target} <xsimd/xsimd.hpp>)
     target_link_libraries(OpenMMPolarCPU PRIVATE ${target})
 endfunction()
 

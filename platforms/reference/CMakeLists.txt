@@ -18,3 +18,4 @@ polar_add_plugin(OpenMMPolarReference
     src/ReferenceVdwKernel.cpp
     src/ReferenceVdwPhysics.cpp)
 target_include_directories(OpenMMPolarReference SYSTEM PRIVATE "${OPENMM_INCLUDE_DIR}/openmm/reference")
+polar_precompile(OpenMMPolarReference)

@@ -5,6 +5,7 @@ add_executable(polar_tests
     TestAgainstStock.cpp
     TestContexts.cpp
     TestControls.cpp
+    TestCpu.cpp
     TestDiagnostics.cpp
     TestForces.cpp
     TestModels.cpp
@@ -12,7 +13,10 @@ add_executable(polar_tests
     TestRandomInput.cpp
     TestSerialization.cpp
     TestSystems.cpp
-    TestValidation.cpp)
+    TestValidation.cpp
+    "${PROJECT_SOURCE_DIR}/platforms/cpu/src/Team.cpp")
+target_include_directories(polar_tests PRIVATE "${PROJECT_SOURCE_DIR}/platforms/cpu/src")
+polar_precompile(polar_tests <gtest/gtest.h>)
 target_link_libraries(polar_tests PRIVATE OpenMMPolar OpenMM::Amoeba GTest::gtest ${CMAKE_DL_LIBS})
 target_include_directories(polar_tests SYSTEM PRIVATE "${OPENMM_INCLUDE_DIR}/openmm/reference")
 # The time goes into the library, so optimizing the tests would only slow the build.
