@@ -16,6 +16,7 @@ from support.targets import Target, selected_targets  # noqa: E402
 FIXTURES = ("target", "mixed_target")
 MARKERS = {
     "cpu_only": "runs on the CPU platform only",
+    "fast_only": "does not run on Reference",
     "devices_only": "runs on OpenCL and CUDA only",
     "representative": "runs in single and double precision even on an OpenCL device that is a CPU",
     "minimizes": "does not run on an OpenCL device that is a CPU, where OpenMM's own minimizer crashes",
@@ -50,6 +51,8 @@ def is_wanted(item):
     marks = {mark.name for mark in item.iter_markers()}
     if "cpu_only" in marks:
         return target.platform == "CPU"
+    if "fast_only" in marks and target.platform == "Reference":
+        return False
     if not target.is_device:
         return not marks & {"devices_only", "gpu_only"}
     if "mixed_target" in parameters and target.precision != "mixed":
@@ -76,4 +79,4 @@ def mixed_target(request):
 @pytest.fixture(autouse=True)
 def _default_instruction_set():
     """Keeps one test's target from choosing for the next."""
-    os.environ.pop("OPENMMPOLAR_SIMD", None)
+    os.environ.pop("OPENMM_POLAR_SIMD", None)

@@ -18,7 +18,10 @@ std::vector<std::array<double, 2>> computeDampingRanges(const MultipoleModel& mo
     std::vector<std::array<double, 2>> ranges;
     for (const MultipoleSite& site : model.sites) {
         const double thole = std::max(std::min(site.thole, leastOfType[site.tholeType]), 1e-20);
-        ranges.push_back({site.dampingFactor * site.dampingFactor, std::pow(undamped / thole, 2.0 / 3.0)});
+        // Without damping, two sites are unstable while r^6 < 4 alpha_i alpha_j.
+        const double size = std::max(site.dampingFactor * site.dampingFactor, std::cbrt(site.polarizability));
+        const double range = site.dampingFactor > 0.0 ? std::pow(undamped / thole, 2.0 / 3.0) : 0.0;
+        ranges.push_back({size, std::max(range, 1.001 * std::cbrt(4.0))});
     }
     return ranges;
 }

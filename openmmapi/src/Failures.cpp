@@ -73,6 +73,14 @@ Structure::Structure(OpenMM::ContextImpl& context, bool periodic) : box(getCurre
     context.getPositions(positions);
 }
 
+void requireBoxFitsFixedPoint(const PeriodicBox& box) {
+    const double edge = std::max({box[0][0], box[1][1], box[2][2]});
+    if (edge > MaxFixedPointEdge)
+        throw OpenMM::OpenMMException(concat("openmm-polar: the box is ", edge, " nm long, and single precision loses ",
+                                             "the positions in one beyond ", MaxFixedPointEdge, " nm. Use a smaller ",
+                                             "box, no box, or double precision."));
+}
+
 void failBadPosition(const Structure& structure) {
     const std::vector<OpenMM::Vec3>& positions = structure.positions;
     const auto bad = std::find_if_not(positions.begin(), positions.end(), isUsablePoint);

@@ -1,5 +1,7 @@
 """Structures at which a force has no value get a clear error, and the Context works again once they are mended."""
 
+import itertools
+
 import numpy as np
 import openmm
 import pytest
@@ -125,6 +127,22 @@ def test_polarization_catastrophe_of_a_pair(target, method):
         result = run.update().move(on_a_line(2, 0.1999)).evaluate()
         expected = stock_result(case.using(method, polarization), on_a_line(2, 0.1999))
         assert_same(result, expected, target.tolerance, f"{polarization} has no catastrophe")
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_pair_is_judged_by_its_bare_coupling(mixed_target, method):
+    """The charge lies across the pair's axis, so the solver never meets the mode that is unstable."""
+    case = synthetic.from_sites([site(0.0, 0.001)] * 2 + [site(0.1)], np.eye(3)).using(method, "Mutual")
+    run = case.start(mixed_target)
+    for distance, coupling in [(0.12, 0.98), (0.25, 1.1), (0.3, 1.5), (0.45, 1.5)]:
+        for force, particle in itertools.product((run.multipoles, case.multipoles), (0, 1)):
+            set_multipole(force, particle, polarizability=coupling * distance**3 / 2, damping=0.0)
+        positions = np.array([[-distance / 2, 0, 0], [distance / 2, 0, 0], [0, 0.6, 0]])
+        run.update().move(positions)
+        if coupling > 1:
+            assert_fails(run, "catastrophe")
+        else:
+            assert run.energy() == pytest.approx(stock_result(case, positions).energy, rel=mixed_target.tolerance)
 
 
 def test_collective_polarization_catastrophe(target):

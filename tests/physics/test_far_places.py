@@ -82,3 +82,16 @@ def test_openmm_keeps_the_atoms_in_the_box(mixed_target):
     run.integrator.step(260)
     assert run.energy({0}) == pytest.approx(1.0, abs=1e-4)
     assert run.positions[0, 0] == pytest.approx(4.0, abs=1e-4)
+
+
+def test_a_box_beyond_single_precision_is_refused(mixed_target):
+    case = amoeba.droplet().keeping(NONBONDED)
+    run = case.start(mixed_target)
+    expected = run.evaluate({VDW_GROUP})
+    run.move(box=np.diag([2.0, 2e4, 2.0]))
+    if mixed_target.precision == "double":
+        assert_close(run.evaluate({VDW_GROUP}).forces, expected.forces, mixed_target.tolerance)
+    else:
+        with pytest.raises(openmm.OpenMMException, match="the box is 20000 nm long"):
+            run.evaluate({VDW_GROUP})
+    assert_same(run.move(box=case.box).evaluate({VDW_GROUP}), expected, 0.0)

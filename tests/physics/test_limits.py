@@ -22,7 +22,7 @@ def water_ball_results():
     return {group: run.evaluate({group}) for group in NONBONDED}
 
 
-@pytest.mark.devices_only
+@pytest.mark.fast_only
 def test_thousands_of_neighbors(target):
     case = amoeba.water_ball().keeping(NONBONDED)
     assert np.sum(np.linalg.norm(case.positions, axis=1) < 1.98) > 3000

@@ -76,3 +76,17 @@ def test_coincident_sites_that_do_not_interact(target, method, polarization):
     # The result is continuous as the parts come apart.
     split.positions[3, 0] += 1e-8
     assert_close(run.move(split.positions).evaluate().forces, result.forces, target.tolerance)
+
+
+@pytest.mark.parametrize(
+    ("polarization", "distances"), [("Direct", (0.003, 0.01, 0.05, 0.07)), ("Mutual", (0.02, 0.05, 0.07))]
+)
+def test_a_polarizable_site_deep_inside_a_quadrupole(mixed_target, polarization, distances):
+    """As under a soft core. Damping leaves a few millionths of the bare interaction."""
+    source = site(-0.5, 0.001, dipole=[0, 0, 0.007], quadrupole=[3e-4, 0, 0, 0, -4e-4, 0, 0, 0, 1e-4])
+    case = synthetic.from_sites([source, site(0.0, 0.001), site(1.0)], np.eye(3)).using("NoCutoff", polarization)
+    run = case.start(mixed_target)
+    for distance in distances:
+        positions = np.array([[0, 0, 0], [0.6 * distance, 0, 0.8 * distance], [0.2, 0.3, 0]])
+        expected = stock_result(case, positions)
+        assert_same(run.move(positions).evaluate(), expected, mixed_target.tolerance, f"at {distance} nm")

@@ -1,5 +1,6 @@
 #include "SpatialOrder.h"
 #include "openmmpolar/internal/Constants.h"
+#include "openmmpolar/internal/Failures.h"
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -96,6 +97,8 @@ void SpatialOrder::uploadBox() {
     const int cellsX = cellsAlong(a[0], width / CellsPerWidth, maxCells / (cellsY * cellsZ) - 1);
 
     const bool isDouble = device.isDouble(Scalar::Real);
+    if (!isDouble)
+        requireBoxFitsFixedPoint(vectors);
     const double edge = isDouble ? 1.0 : FixedPointEdge, rounding = isDouble ? 1e-14 : 1e-6;
     const auto toCoord = [&](double fraction) { return isDouble ? fraction : std::round(fraction * edge); };
     box.add(Scalar::Mixed, {a[0], b[0], b[1], c[0], c[1], c[2]});

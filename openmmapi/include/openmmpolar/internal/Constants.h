@@ -34,6 +34,8 @@ constexpr double MaxCoordinate = 1e9;
 
 // The limits of size.
 
+/// The longest edge of a box, in nm, unless the precision is double. Positions are then multiples of 2^-30 edges.
+constexpr double MaxFixedPointEdge = 1e4;
 constexpr int MaxParticles = 1 << 24;
 constexpr long long MaxGridPoints = 1LL << 28;
 /// Van der Waals types in use, or distinct pairs of sigma and epsilon. Their table grows with the square.

@@ -12,7 +12,8 @@ double inverseDampingCube(const MultipoleSite& site);
 
 /**
  * For each site, (f^2, t) with t = (x/a)^(2/3), for the value x of Thole's exponent from which damping changes nothing
- * at the working precision. A pair is damped while r^2 < f_i^2 f_j^2 max(t_i, t_j).
+ * at the working precision. A pair is damped while r^2 < f_i^2 f_j^2 max(t_i, t_j). Both numbers are raised where
+ * that is needed for this to hold for every pair with a polarization catastrophe too.
  */
 std::vector<std::array<double, 2>> computeDampingRanges(const MultipoleModel& model, bool doublePrecision);
 

@@ -31,6 +31,8 @@ struct Structure {
     bool periodic;
 };
 
+/** Throws if an edge is beyond MaxFixedPointEdge. */
+void requireBoxFitsFixedPoint(const std::array<OpenMM::Vec3, 3>& box);
 /** A coordinate is NaN or beyond MaxCoordinate. */
 [[noreturn]] void failBadPosition(const Structure& structure);
 /** The particle's frame atoms define no axes; see MinFrameVector. */

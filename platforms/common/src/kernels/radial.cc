@@ -27,7 +27,11 @@ FUNCTION NearRadial nearRadial(real r2, real beta, real rate) {
     const real inverseR = r2 < MIN_SEPARATION * MIN_SEPARATION ? 0 : RSQRT(r2);
     NearRadial parts;
     parts.bare = coulombRadial(inverseR);
-    parts.damped = radialDifference(parts.bare, dampingRadial(r2, inverseR, rate));
+    const real x = rate * r2 * r2 * inverseR;
+    if (rate >= 0 && x < SHORT_EXPONENT)
+        parts.damped = shortDampedRadial(inverseR, x);
+    else
+        parts.damped = radialDifference(parts.bare, dampingRadial(r2, inverseR, rate));
     parts.mesh = meshRadial(r2, inverseR, beta);
     return parts;
 }

@@ -87,6 +87,24 @@ FUNCTION Radial dampingRadial(real r2, real inverseR, real rate) {
     return lost;
 }
 
+// lambda_n C_n where Thole's exponent x is below SHORT_EXPONENT. Damping then takes nearly all, and the difference
+// would cancel. lambda_n is exp(-x) times what the series of exp(x) has beyond the polynomial above.
+#define SHORT_EXPONENT REAL(0.125)
+FUNCTION Radial shortDampedRadial(real inverseR, real x) {
+    real tail = 1;
+    UNROLL
+    for (int k = 9; k > 3; k--)
+        tail = 1 + tail * x * (REAL(1) / k);
+    const real decay = EXP(-x), square = decay * x * x, cubeOn = square * x * tail * (REAL(1) / 6);
+    Radial damped = coulombRadial(inverseR);
+    damped.g[0] = damped.g[5] = 0;
+    damped.g[1] *= decay * x + square * REAL(0.5) + cubeOn;
+    damped.g[2] *= square * REAL(0.5) + cubeOn;
+    damped.g[3] *= square * REAL(-0.1) + cubeOn;
+    damped.g[4] *= square * (REAL(-1) / 70 - x * (REAL(9) / 35)) + cubeOn;
+    return damped;
+}
+
 FUNCTION Radial radialDifference(Radial a, Radial b) {
     FOR_EACH_ORDER (n)
         a.g[n] -= b.g[n];
