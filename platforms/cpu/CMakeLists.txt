@@ -29,6 +29,8 @@ endfunction()
 polar_add_instruction_set(Baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     polar_add_instruction_set(Avx2 -mavx2 -mfma -mpopcnt -mtune=haswell -DPOLAR_AVX2)
+    set_source_files_properties(src/stages/FftSupport.cpp PROPERTIES
+        COMPILE_OPTIONS "-mno-avx;-mno-popcnt" SKIP_PRECOMPILE_HEADERS ON)
     target_compile_definitions(OpenMMPolarCPU PRIVATE POLAR_HAS_AVX2)
     set_target_properties(OpenMMPolarCPUAvx2 PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # one pass of clang-tidy
 endif()

@@ -21,8 +21,8 @@ def test_the_default_is_the_best_that_the_processor_has():
 
 
 def test_an_unknown_one_is_refused(monkeypatch):
-    monkeypatch.setenv("OPENMMPOLAR_SIMD", "mmx")
+    monkeypatch.setenv("OPENMM_POLAR_SIMD", "mmx")
     with pytest.raises(
-        openmm.OpenMMException, match=r"OPENMMPOLAR_SIMD is 'mmx', but this processor offers .*baseline"
+        openmm.OpenMMException, match=r"OPENMM_POLAR_SIMD is 'mmx', but this processor offers .*baseline"
     ):
         create_context()

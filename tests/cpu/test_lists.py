@@ -34,6 +34,17 @@ def test_old_lists_agree_with_new_ones_while_layers_slide(target, shear):
     assert_same(lasting.evaluate(), start(case, REFERENCE).move(positions, box).evaluate(), target.tolerance)
 
 
+def test_queries_elsewhere_leave_no_trace_in_the_lists(target):
+    watched, unwatched = (start(crowd().keeping(NONBONDED), target) for _ in range(2))
+    for _ in range(3):
+        positions = watched.positions
+        watched.move(positions + 0.1).query("getSystemDipole")
+        watched.vdw.getVirial(watched.context)
+        watched.move(positions).integrator.step(2)
+    unwatched.integrator.step(6)
+    np.testing.assert_array_equal(watched.positions, unwatched.positions)
+
+
 def test_a_new_box_renews_the_lists(target):
     case = crowd().keeping(NONBONDED)
     run = start(case, target)

@@ -73,7 +73,7 @@ def assert_unchanged_by_conversion(system, positions, tolerance, target=REFERENC
 def test_zero_polarizabilities_change_nothing(method, mixed_target):
     system, positions = chains(getattr(NonbondedForce, method))
     # The two PMEs have different spline moduli, so they agree only to within their error on this grid.
-    tolerance = 1e-4 if mixed_target.is_device else 1e-10 if method == "NoCutoff" else 2e-5
+    tolerance = mixed_target.tolerance if mixed_target.precision == "mixed" else 1e-10 if method == "NoCutoff" else 2e-5
     assert_unchanged_by_conversion(system, positions, tolerance, mixed_target, groups={GROUP})
 
 

@@ -48,7 +48,7 @@ class Target:
         elif self.platform == "CPU":
             properties.setdefault("Threads", "2")
             # It stays set, for the Contexts that OpenMM makes later, as in reinitialize().
-            os.environ["OPENMMPOLAR_SIMD"] = self.instruction_set
+            os.environ["OPENMM_POLAR_SIMD"] = self.instruction_set
         return openmm.Context(system, integrator, openmm.Platform.getPlatformByName(self.platform), properties)
 
 

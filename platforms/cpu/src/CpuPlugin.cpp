@@ -21,7 +21,7 @@ std::vector<std::pair<std::string, Creator>> usableInstructionSets() {
 }
 
 Creator chooseInstructionSet() {
-    const char* variable = std::getenv("OPENMMPOLAR_SIMD");
+    const char* variable = std::getenv("OPENMM_POLAR_SIMD");
     const std::string wanted = variable == nullptr ? "" : variable;
     std::string choices;
     for (const auto& [name, creator] : usableInstructionSets()) {
@@ -29,7 +29,7 @@ Creator chooseInstructionSet() {
             return creator;
         choices += (choices.empty() ? "" : " or ") + name;
     }
-    throw OpenMM::OpenMMException("OPENMMPOLAR_SIMD is '" + wanted + "', but this processor offers " + choices +
+    throw OpenMM::OpenMMException("OPENMM_POLAR_SIMD is '" + wanted + "', but this processor offers " + choices +
                                   ". Set one of those, or unset the variable.");
 }
 

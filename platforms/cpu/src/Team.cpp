@@ -1,5 +1,4 @@
 #include "Team.h"
-#include "openmm/reference/ReferencePlatform.h"
 #include <thread>
 #include <utility>
 
@@ -29,8 +28,7 @@ Team::Team(OpenMM::ThreadPool& pool) : pool(pool), queues(std::max(1, pool.getNu
 std::shared_ptr<Team> Team::of(OpenMM::ContextImpl& context) {
     static std::mutex mutex;
     static std::map<const OpenMM::ThreadPool*, std::weak_ptr<Team>> teams;
-    OpenMM::ThreadPool& pool =
-        static_cast<OpenMM::ReferencePlatform::PlatformData*>(context.getPlatformData())->threads;
+    OpenMM::ThreadPool& pool = dataOf(context).threads;
     const std::lock_guard lock(mutex);
     for (auto entry = teams.begin(); entry != teams.end();)
         entry = entry->second.expired() ? teams.erase(entry) : std::next(entry);

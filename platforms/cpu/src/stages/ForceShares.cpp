@@ -1,17 +1,8 @@
 #include "ForceShares.h"
-#include "openmm/reference/ReferencePlatform.h"
 #include "openmmpolar/Minimization.h"
 #include <limits>
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
-
-namespace {
-
-OpenMM::ReferencePlatform::PlatformData& dataOf(OpenMM::ContextImpl& context) {
-    return *static_cast<OpenMM::ReferencePlatform::PlatformData*>(context.getPlatformData());
-}
-
-} // namespace
 
 ForceShares::ForceShares(int numParticles, const std::vector<int>& receivers)
     : shares(receivers.size()), totals(numParticles) {

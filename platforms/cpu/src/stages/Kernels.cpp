@@ -43,7 +43,7 @@ public:
     double execute(OpenMM::ContextImpl& context, bool includeForces, bool /*includeEnergy*/) override {
         // This never takes over a query's solve, so that a query cannot change the trajectory.
         const Team::Shift shift(*team);
-        solve(context, readStructure(context));
+        solve(context, readStructure(context), includeForces ? Purpose::Forces : Purpose::Query);
         const double energy = engine->computeEnergy();
         if (includeForces)
             engine->addForces(context);
@@ -90,9 +90,9 @@ public:
 private:
     Structure readStructure(OpenMM::ContextImpl& context) const { return {context, engine->getModel().usePme}; }
 
-    void solve(OpenMM::ContextImpl& context, Structure structure) {
+    void solve(OpenMM::ContextImpl& context, Structure structure, Purpose purpose) {
         SolverStatistics next = statistics;
-        engine->solve(std::move(structure), controls, context.getTime(), next);
+        engine->solve(std::move(structure), controls, context.getTime(), purpose, next);
         next.totalSolves++;
         next.totalIterations += next.iterations;
         statistics = next;
@@ -102,7 +102,7 @@ private:
     MultipoleEngine& solved(OpenMM::ContextImpl& context) {
         Structure structure = readStructure(context);
         if (!engine->hasSolved(structure, controls))
-            solve(context, std::move(structure));
+            solve(context, std::move(structure), Purpose::Query);
         return *engine;
     }
 
@@ -121,7 +121,8 @@ public:
 
     double execute(OpenMM::ContextImpl& context, bool includeForces, bool /*includeEnergy*/, double lambda) override {
         const Team::Shift shift(*team);
-        const VdwEngine::Totals totals = evaluate(context, lambda, false);
+        const VdwEngine::Totals totals =
+            evaluate(context, lambda, includeForces ? Purpose::Forces : Purpose::Query, false);
         if (includeForces)
             engine->shares.addToContext(*team, context, VdwForceName, last->structure);
         if (engine->model.wantsLambdaDerivative)
@@ -131,14 +132,14 @@ public:
 
     Matrix3 getVirial(OpenMM::ContextImpl& context, double lambda) override {
         const Team::Shift shift(*team);
-        return toRows(evaluate(context, lambda, true).virial);
+        return toRows(evaluate(context, lambda, Purpose::Query, true).virial);
     }
 
     double getLambdaDerivative(OpenMM::ContextImpl& context, double lambda) override {
         const Team::Shift shift(*team);
         if (last && last->lambda == lambda && last->structure == Structure(context, engine->model.periodic))
             return last->byLambda;
-        return evaluate(context, lambda, false).byLambda;
+        return evaluate(context, lambda, Purpose::Query, false).byLambda;
     }
 
 private:
@@ -155,10 +156,10 @@ private:
         return false;
     }
 
-    VdwEngine::Totals evaluate(OpenMM::ContextImpl& context, double lambda, bool wantVirial) {
+    VdwEngine::Totals evaluate(OpenMM::ContextImpl& context, double lambda, Purpose purpose, bool wantVirial) {
         Structure structure(context, engine->model.periodic);
         const VdwEngine::Totals totals =
-            engine->evaluate(structure, lambda, mayUseSkin(context.getSystem()), wantVirial);
+            engine->evaluate(structure, lambda, mayUseSkin(context.getSystem()), purpose, wantVirial);
         last = {std::move(structure), lambda, totals.byLambda};
         return totals;
     }

@@ -1,8 +1,5 @@
 #include "LineFft.h"
 #include <ducc0/fft/fft1d_impl.h>
-// The two files that the transforms need beside their headers.
-#include <ducc0/infra/string_utils.cc>
-#include <ducc0/infra/threading.cc>
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 

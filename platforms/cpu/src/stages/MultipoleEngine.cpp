@@ -20,11 +20,11 @@ MultipoleEngine::MultipoleEngine(Team& team, const MultipoleModel& model)
       interactions(sites, isMutual ? static_cast<int>(dipoles.size()) : Mesh::MaxChannels), solver(sites, interactions),
       series(sites, interactions), history(sites), shares(sites.size(), sites.listReceivers()) {}
 
-void MultipoleEngine::solve(Structure structure, const MultipoleControls& controls, double time,
+void MultipoleEngine::solve(Structure structure, const MultipoleControls& controls, double time, Purpose purpose,
                             SolverStatistics& statistics) {
     isSolved = hasSums = false;
     derivatives.reset();
-    sites.prepare(std::move(structure), controls);
+    sites.prepare(std::move(structure), controls, purpose);
     interactions.prepare();
     if (isMutual) {
         history.guess(time, dipoles);

@@ -14,7 +14,8 @@ public:
     MultipoleEngine(Team& team, const MultipoleModel& model);
 
     /** Finds the induced dipoles, and sets the iterations and the residual in statistics. The time is in ps. */
-    void solve(Structure structure, const MultipoleControls& controls, double time, SolverStatistics& statistics);
+    void solve(Structure structure, const MultipoleControls& controls, double time, Purpose purpose,
+               SolverStatistics& statistics);
     bool hasSolved(const Structure& structure, const MultipoleControls& controls) const;
 
     double computeEnergy();

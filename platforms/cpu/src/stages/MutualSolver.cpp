@@ -49,9 +49,12 @@ void MutualSolver::solve(Sets& dipoles, SolverStatistics& statistics) {
     const MultipoleModel& model = sites.model;
     const double toDebye = ResidualDebyePerENm / std::sqrt(std::max(sites.size(), 1));
     numDirections = 0;
-    statistics.iterations = 1;
     statistics.residual = toDebye * measureGuess(dipoles);
-    while (statistics.residual >= model.targetResidual && statistics.iterations < model.maxIterations) {
+    // Dipoles of zero are no guess: they need no mutual field, and would pass any target that is loose enough.
+    const bool isCold = std::isinf(guessError);
+    statistics.iterations = isCold ? 0 : 1;
+    while (statistics.iterations == 0 ||
+           (statistics.residual >= model.targetResidual && statistics.iterations < model.maxIterations)) {
         statistics.residual = toDebye * improve(dipoles);
         statistics.iterations++;
     }

@@ -49,7 +49,7 @@ void RealSpace::sumFields(int site, const Row& row, bool keepsCouplings, Sets& f
     real3 unscaledField = zero3();
     real instability = 0;
 
-    const auto addNear = [&](int k, const Pairs::Batch& batch, const NearRadial& parts) INLINE_LAMBDA {
+    const auto addNear = [&](int k, const Pairs::Batch& batch, const Pairs::NearParts& parts) INLINE_LAMBDA {
         Multipole source = pairs.momentsOf(batch);
         real4 scale = row.scalesOf(k);
         FOR_EACH_SET (set) {
@@ -60,13 +60,14 @@ void RealSpace::sumFields(int site, const Row& row, bool keepsCouplings, Sets& f
         sum.addDipoles(pairs, batch, mutual);
         if (!keepsCouplings)
             return;
+        Radial unscreened = {{0, parts.unscreenedG1, parts.unscreenedG2, 0, 0, 0}};
         row.nearCouplings[k] = {mutual.g[1], mutual.g[2]};
-        row.unscreenedCouplings[k].set(batch.r * sqrt(max(scale.w * parts.damped.g[2], REAL(0))),
-                                       scale.w * parts.damped.g[1]);
+        row.unscreenedCouplings[k].set(batch.r * sqrt(max(scale.w * unscreened.g[2], REAL(0))),
+                                       scale.w * unscreened.g[1]);
         prefetchStream(&row.nearCouplings[k]);
         prefetchStream(&row.unscreenedCouplings[k]);
         instability = max(instability,
-                          pairInstability(dot(batch.r, batch.r), parts.damped, scale.w,
+                          pairInstability(dot(batch.r, batch.r), unscreened, scale.w,
                                           pairs.ownPolarity().polarizability, pairs.polarityOf(batch).polarizability));
     };
     const auto addFar = [&](int k, const Pairs::Batch& batch, const Radial& radial) INLINE_LAMBDA {

@@ -14,6 +14,10 @@ public:
         const int* others;
         Wide::real3 r; ///< to the others, nm
     };
+    /** Where no terms would cancel, Ewald's screening is in bare and damped, and mesh is zero. */
+    struct NearParts : Wide::NearRadial {
+        Real unscreenedG1, unscreenedG2; ///< lambda_n C_n in any case
+    };
     struct Polarity {
         Real inverseCube, thole, polarizability;
     };
@@ -70,6 +74,9 @@ public:
     }
 
 private:
+    /// In nm^2. Closer than this, differences of radial functions lose digits.
+    static constexpr float ShortRange2 = 0.01F;
+
     struct Run {
         Batch batches[RunLength];
         Real r2[RunLength], inverseR[RunLength];
@@ -90,22 +97,40 @@ private:
         using namespace Wide;
         const int count = std::min(RunLength, row.numNear - first);
         Run run;
-        NearRadial parts[RunLength];
+        NearParts parts[RunLength];
         measure(row.near, first, count, run);
         for (int k = 0; k < count; k++) {
             // B_n serves as it is, unless scaling or a short distance would make it cancel against other terms.
             const Real r2 = run.r2[k], inverseR = run.inverseR[k];
-            const bool splits = periodic && (first + k < row.numScaled || any(r2 < 0.01F));
+            const bool splits = periodic && (first + k < row.numScaled || any(r2 < ShortRange2));
             copyOrders<MaxOrder>(splits ? meshRadial(r2, inverseR) : Radial{}, parts[k].mesh);
             copyOrders<MaxOrder>(periodic && !splits ? screenedRadial(r2, inverseR, beta) : coulombRadial(inverseR),
                                  parts[k].bare);
         }
-        for (int k = 0; k < count; k++) {
-            Radial lost = dampingRadial(run.r2[k], run.inverseR[k], tholeRate(run.batches[k]));
-            copyOrders<MaxOrder>(radialDifference(parts[k].bare, lost), parts[k].damped);
-        }
+        for (int k = 0; k < count; k++)
+            damp<MaxOrder>(run.r2[k], run.inverseR[k], tholeRate(run.batches[k]), parts[k]);
         for (int k = 0; k < count; k++)
             add(first + k, run.batches[k], parts[k]);
+    }
+
+    template <int MaxOrder>
+    static INLINE void damp(Real r2, Real inverseR, Real rate, NearParts& parts) {
+        using namespace Wide;
+        Radial lost = dampingRadial(r2, inverseR, rate);
+        Radial damped = radialDifference(parts.bare, lost),
+               unscreened = radialDifference(coulombRadial(inverseR), lost);
+        const Real x = rate * r2 * r2 * inverseR;
+        if (const Mask isShort = (r2 < ShortRange2) & (rate >= 0) & (x < SHORT_EXPONENT);
+            __builtin_expect(any(isShort), 0)) {
+            Radial series = shortDampedRadial(inverseR, x);
+            FOR_EACH_ORDER (n) {
+                damped.g[n] = select(isShort, series.g[n], damped.g[n]);
+                unscreened.g[n] = select(isShort, series.g[n], unscreened.g[n]);
+            }
+        }
+        copyOrders<MaxOrder>(damped, parts.damped);
+        parts.unscreenedG1 = unscreened.g[1];
+        parts.unscreenedG2 = unscreened.g[2];
     }
 
     /** C_n - B_n */

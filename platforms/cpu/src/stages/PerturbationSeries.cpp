@@ -27,6 +27,8 @@ int PerturbationSeries::sum(Sets& dipoles) {
                     fields[0][set][site] += sites.field;
                 newest[set][site] = fields[n][set][site] * sites.polarizabilities[site];
                 dipoles[set][site] = (n == 0 ? Vector{} : dipoles[set][site]) + newest[set][site] * weights[n];
+                if (!std::isfinite(dot(dipoles[set][site], dipoles[set][site])))
+                    failForceOverflow(MultipoleForceName, *sites.structure, sites.order.particleOf(site));
             }
         });
     }

@@ -37,8 +37,8 @@ class Origin {
 public:
     INLINE Origin(const Places& places, int site)
         : places(places), coarseQuads(places.coarse.data()), periodic(places.periodic), triclinic(places.triclinic),
-          coarse(broadcast(places.coarse[site]).xyz()),
-          fineOrUnit(broadcast(periodic ? places.unit : places.fine[site]).xyz()) {}
+          coarse(broadcast(places.coarse[site]).xyz()), fine(broadcast(periodic ? Quad{} : places.fine[site]).xyz()),
+          unit(broadcast(places.unit).xyz()) {}
 
     INLINE Vector3<Real> toSites(const int* sites) const {
         const Vector3<Real> other = gather(coarseQuads, sites).xyz();
@@ -73,17 +73,17 @@ private:
             y -= imageC * places.shearCy;
             x -= imageC * places.shearCx + nearestImage(y) * places.shearBx;
         }
-        return {length(x, fineOrUnit.x), length(y, fineOrUnit.y), length(z, fineOrUnit.z)};
+        return {length(x, unit.x), length(y, unit.y), length(z, unit.z)};
     }
 
     INLINE Vector3<Real> open(const Vector3<Real>& otherCoarse, const Vector4<Real>& otherFine) const {
-        return (otherCoarse - coarse) + (otherFine.xyz() - fineOrUnit);
+        return (otherCoarse - coarse) + (otherFine.xyz() - fine);
     }
 
     const Places& places;
     const Quad* coarseQuads;
     bool periodic, triclinic;
-    Vector3<Real> coarse, fineOrUnit;
+    Vector3<Real> coarse, fine, unit;
 };
 
 } // namespace OpenMMPolar::Cpu::POLAR_ISA

@@ -7,12 +7,12 @@ using namespace Scalar;
 Sites::Sites(Team& team, const MultipoleModel& model)
     : team(team), model(model), moments(model.sites.size()), polarizabilities(model.sites.size()) {}
 
-void Sites::prepare(Structure newStructure, const MultipoleControls& newControls) {
+void Sites::prepare(Structure newStructure, const MultipoleControls& newControls, Purpose purpose) {
     structure = std::move(newStructure);
     controls = newControls;
     field = toVector(controls.field / CoulombConstant);
     checkPositions(team, *structure);
-    order.update(team, *structure, model.cutoff, keepsHistory(model.polarization, model.usePredictor));
+    order.update(team, *structure, model.cutoff, keepsHistory(model.polarization, model.usePredictor), purpose);
     // In System order, so that an error names the first particle that has it.
     team.forEach("rotateMoments", size(), [&](int particle) {
         const MultipoleSite& parameters = model.sites[particle];

@@ -17,7 +17,7 @@ public:
     Sites(Team& team, const MultipoleModel& model);
 
     /** Throws if a position or a frame is unusable. */
-    void prepare(Structure newStructure, const MultipoleControls& newControls);
+    void prepare(Structure newStructure, const MultipoleControls& newControls, Purpose purpose);
 
     int size() const { return static_cast<int>(model.sites.size()); }
     const MultipoleSite& parametersOf(int site) const { return model.sites[order.particleOf(site)]; }

@@ -12,22 +12,22 @@ constexpr double Slack = 1e-4;
 
 } // namespace
 
-void SpatialOrder::update(Team& team, const Structure& structure, double cutoff, bool useSkin) {
-    const int numParticles = static_cast<int>(structure.positions.size());
-    const double skin = useSkin ? Skin : 0.0, range = cutoff + skin + Slack;
-    if (!structure.periodic) {
-        listEverything(numParticles);
-    } else if (!listsHold(team, structure, range, skin)) {
-        listed.range = -1.0;
-        cells.sort(team, structure);
-        particles = cells.particles();
-        sites.resize(numParticles);
-        team.forEach("numberSites", numParticles, [&](int site) { sites[particles[site]] = site; });
-        listCandidates(team, range);
-        listed.positions = structure.positions;
-        listed.box = structure.box;
-        listed.periodic = true;
-        listed.range = range;
+void SpatialOrder::update(Team& team, const Structure& structure, double cutoff, bool useSkin, Purpose purpose) {
+    periodic = structure.periodic;
+    if (periodic) {
+        requireBoxFitsFixedPoint(structure.box);
+        const double skin = useSkin ? Skin : 0.0, range = cutoff + skin + Slack;
+        std::shared_ptr<const Anchor> anchor = ofForces;
+        if (!covers(team, anchor.get(), structure, range, skin)) {
+            const bool isListed = listed != ofForces && covers(team, listed.get(), structure, range, 0.0);
+            anchor = isListed ? listed : std::make_shared<Anchor>(Anchor{structure, range});
+        }
+        if (anchor != listed)
+            list(team, anchor);
+        if (purpose == Purpose::Forces)
+            ofForces = anchor;
+    } else if (candidates.empty()) {
+        listEverything(static_cast<int>(structure.positions.size()));
     }
     const auto& [a, b, c] = structure.box;
     const double reach = std::min(cutoff, 0.499999 * std::min({a[0], b[1], c[2]}));
@@ -35,13 +35,24 @@ void SpatialOrder::update(Team& team, const Structure& structure, double cutoff,
     places.encode(team, structure, particles);
 }
 
-bool SpatialOrder::listsHold(Team& team, const Structure& structure, double range, double skin) const {
-    if (range != listed.range || structure.box != listed.box)
+bool SpatialOrder::covers(Team& team, const Anchor* anchor, const Structure& structure, double range, double skin) {
+    if (anchor == nullptr || range != anchor->range || structure.box != anchor->structure.box)
         return false;
-    return 0 == team.sum<int>("checkSkin", numSites(), [&](int& numMoved, int particle) {
-        const Vec3 shift = structure.positions[particle] - listed.positions[particle];
+    const auto countMoved = [&](int& numMoved, int particle) {
+        const Vec3 shift = structure.positions[particle] - anchor->structure.positions[particle];
         numMoved += shift.dot(shift) > 0.25 * skin * skin ? 1 : 0;
-    });
+    };
+    return team.sum<int>("checkSkin", static_cast<int>(structure.positions.size()), countMoved) == 0;
+}
+
+void SpatialOrder::list(Team& team, const std::shared_ptr<const Anchor>& anchor) {
+    listed.reset();
+    cells.sort(team, anchor->structure);
+    particles = cells.particles();
+    sites.resize(particles.size());
+    team.forEach("numberSites", numSites(), [&](int site) { sites[particles[site]] = site; });
+    listCandidates(team, anchor->range);
+    listed = anchor;
 }
 
 void SpatialOrder::listCandidates(Team& team, double range) {
@@ -66,8 +77,6 @@ void SpatialOrder::listCandidates(Team& team, double range) {
 }
 
 void SpatialOrder::listEverything(int numParticles) {
-    if (listed.range >= 0.0)
-        return;
     particles.resize(numParticles);
     std::iota(particles.begin(), particles.end(), 0);
     sites = particles;
@@ -76,11 +85,12 @@ void SpatialOrder::listEverything(int numParticles) {
         for (int cluster = 0; cluster < batchesFor(numParticles); cluster++)
             add(0, cluster);
     });
-    listed.range = std::numeric_limits<double>::infinity();
 }
 
 size_t SpatialOrder::bytes() const {
-    size_t total = cells.bytes() + places.bytes() + totalBytes(listed.positions, particles, sites, seenBy);
+    size_t total = cells.bytes() + places.bytes() + totalBytes(particles, sites, seenBy);
+    if (listed)
+        total += bytesOf(listed->structure.positions);
     for (const Table<int>& block : candidates)
         total += block.bytes();
     return total;

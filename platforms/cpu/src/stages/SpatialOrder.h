@@ -9,6 +9,12 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
 /// The sites in a chunk of a stage that loops over pairs. They share the arrays that hold their lists.
 constexpr int BlockSites = 32;
 
+/** What an evaluation is for. */
+enum class Purpose {
+    Forces, ///< which may be a step of a trajectory
+    Query   ///< or an energy; it must leave no trace in the later steps
+};
+
 /**
  * Numbers the sites of one force so that neighbours are close in memory, and lists for each site the clusters that
  * may hold a neighbour. With a skin, order and lists last until a site has moved by half of it, or the box changes.
@@ -17,7 +23,7 @@ constexpr int BlockSites = 32;
 class SpatialOrder {
 public:
     /** The positions must be usable. The cutoff is in nm. */
-    void update(Team& team, const Structure& structure, double cutoff, bool useSkin);
+    void update(Team& team, const Structure& structure, double cutoff, bool useSkin, Purpose purpose);
 
     int numSites() const { return static_cast<int>(particles.size()); }
     /** The site that pads batches. Its moments and parameters must be zero. */
@@ -29,22 +35,25 @@ public:
     float squaredCutoff() const { return cutoff2; }
 
     Span<int> candidateClusters(int site) const {
-        return listed.periodic ? candidates[site / BlockSites][site % BlockSites] : candidates[0][0];
+        return periodic ? candidates[site / BlockSites][site % BlockSites] : candidates[0][0];
     }
     size_t bytes() const;
 
 private:
-    bool listsHold(Team& team, const Structure& structure, double range, double skin) const;
+    /** What lists are made for. They depend on nothing else. */
+    struct Anchor {
+        Structure structure;
+        double range; ///< nm
+    };
+
+    static bool covers(Team& team, const Anchor* anchor, const Structure& structure, double range, double skin);
+    void list(Team& team, const std::shared_ptr<const Anchor>& anchor);
     void listCandidates(Team& team, double range);
     void listEverything(int numParticles);
 
-    /** What the lists were made for. */
-    struct {
-        std::vector<Vec3> positions;
-        PeriodicBox box;
-        bool periodic = false;
-        double range = -1.0; ///< nm; negative while there are no lists
-    } listed;
+    /// That of the current lists, and that of the last forces. After a query elsewhere, the lists return to the latter.
+    std::shared_ptr<const Anchor> listed, ofForces;
+    bool periodic = false;
     float cutoff2 = 0;
     Cells cells;
     Places places;

@@ -63,7 +63,7 @@ VdwEngine::Softening VdwEngine::softeningAt(double lambda) const {
             static_cast<float>(-2 * alpha * (1 - lambda))};
 }
 
-void VdwEngine::placeSites(const Structure& structure, bool useSkin) {
+void VdwEngine::placeSites(const Structure& structure, bool useSkin, Purpose purpose) {
     const int numSites = static_cast<int>(model.sites.size());
     if (!placed)
         placed = structure;
@@ -74,7 +74,7 @@ void VdwEngine::placeSites(const Structure& structure, bool useSkin) {
         const Vector toParent = displacement(structure, position, structure.positions[site.parent]);
         placed->positions[particle] = position + toVec3(toParent * (1 - site.reduction));
     });
-    order.update(team, *placed, model.cutoff, useSkin);
+    order.update(team, *placed, model.cutoff, useSkin, purpose);
     const bool hasAlchemy = model.alchemicalMethod != BufferedVdwForce::None;
     team.forEach("sortVdwSites", numSites, [&](int site) {
         const VdwSite& parameters = model.sites[order.particleOf(site)];
@@ -170,7 +170,10 @@ INLINE Vector VdwEngine::sumBatches(const Batch* batches, int count, const Reque
         const Batch& b = batches[k];
         auto term = periodic ? Physics::tapered(terms[k], b.distance, cutoff) : terms[k];
         if (Modified) {
-            const real slope = term.energy * soft.strengthSlope + term.bySoftening * (soft.strength * soft.etaSlope);
+            // A term that overflows counts for nothing where its factor is zero.
+            const auto times = [](real value, float factor) { return factor == 0 ? real(0) : value * factor; };
+            const real slope =
+                times(term.energy, soft.strengthSlope) + times(term.bySoftening, soft.strength * soft.etaSlope);
             byLambda += select(b.isAlchemical, slope, REAL(0));
             term.energy = select(b.strength > 0, term.energy * b.strength, REAL(0));
             term.slope = select(b.strength > 0, term.slope * b.strength, REAL(0));
@@ -201,7 +204,8 @@ VdwEngine::Totals VdwEngine::sumPairs(int site, Span<int> neighbors, const Reque
         total += sumBatches<LennardJones, Modified>(batches, count, request, totals);
     }
     const int particle = order.particleOf(site);
-    if (!std::isfinite(totals.energy) || (request.wantVirial && !isFinite(totals.virial)))
+    if (!std::isfinite(totals.energy) || (model.wantsLambdaDerivative && !std::isfinite(totals.byLambda)) ||
+        (request.wantVirial && !isFinite(totals.virial)))
         failForceOverflow(VdwForceName, request.structure, particle);
     const double reduction = model.sites[particle].reduction;
     shares.shares[2 * static_cast<size_t>(particle)] = total * reduction;
@@ -209,9 +213,10 @@ VdwEngine::Totals VdwEngine::sumPairs(int site, Span<int> neighbors, const Reque
     return totals;
 }
 
-VdwEngine::Totals VdwEngine::evaluate(const Structure& structure, double lambda, bool useSkin, bool wantVirial) {
+VdwEngine::Totals VdwEngine::evaluate(const Structure& structure, double lambda, bool useSkin, Purpose purpose,
+                                      bool wantVirial) {
     checkPositions(team, structure);
-    placeSites(structure, useSkin);
+    placeSites(structure, useSkin, purpose);
     const Request request = {structure, softeningAt(lambda), wantVirial};
     const auto sum = model.potential == BufferedVdwForce::LennardJones
                          ? (isModified ? &VdwEngine::sumPairs<true, true> : &VdwEngine::sumPairs<true, false>)

@@ -26,7 +26,7 @@ public:
     VdwEngine(Team& team, const VdwModel& model);
 
     /** Leaves the forces in shares. The virial is zero unless it is wanted. */
-    Totals evaluate(const Structure& structure, double lambda, bool useSkin, bool wantVirial);
+    Totals evaluate(const Structure& structure, double lambda, bool useSkin, Purpose purpose, bool wantVirial);
     size_t bytes() const;
 
     const VdwModel model;
@@ -46,7 +46,7 @@ private:
     struct Batch;
 
     Softening softeningAt(double lambda) const;
-    void placeSites(const Structure& structure, bool useSkin);
+    void placeSites(const Structure& structure, bool useSkin, Purpose purpose);
     Span<int> findNeighbors(int site, Sieve& sieve) const;
     /** Modified: whether any site is scaled or alchemical. */
     template <bool LennardJones, bool Modified>
