@@ -25,6 +25,12 @@ function(polar_add_instruction_set name)
     target_link_libraries(OpenMMPolarCPU PRIVATE ${target})
 endfunction()
 
+if(POLAR_SANITIZE) # Instrumenting the inlined pair loops, or DUCC, would take minutes.
+    add_compile_definitions(POLAR_SANITIZE)
+    set_source_files_properties(src/stages/LineFft.cpp PROPERTIES
+        COMPILE_OPTIONS "-fno-sanitize=all;-g0" SKIP_PRECOMPILE_HEADERS ON)
+endif()
+
 # Of a standard template that both use, the linker keeps the first copy. So the baseline must come first.
 polar_add_instruction_set(Baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -9,8 +9,13 @@
 #include <cmath>
 #include <utility>
 
-#define INLINE inline __attribute__((always_inline))
+// A pair loop is fast only as one function. Under a sanitizer, that function would take minutes to compile.
+#if defined(__OPTIMIZE__) && !defined(POLAR_SANITIZE)
 #define INLINE_LAMBDA __attribute__((always_inline))
+#else
+#define INLINE_LAMBDA
+#endif
+#define INLINE inline INLINE_LAMBDA
 #define FUNCTION static INLINE
 #define RECIP(x) (1 / (x))
 #define RSQRT(x) (1 / sqrt(x))
