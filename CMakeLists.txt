@@ -6,6 +6,7 @@ project(OpenMMPolar VERSION ${version} LANGUAGES CXX)
 
 option(POLAR_BUILD_OPENCL "Build the OpenCL platform, if its headers are found" ON)
 option(POLAR_BUILD_CUDA "Build the CUDA platform, if its headers are found" ON)
+option(POLAR_BUILD_AVX2 "On x86-64, build the CPU platform for AVX2 beside the baseline" ON)
 option(POLAR_BUILD_PYTHON "Build the Python package" ON)
 option(POLAR_BUILD_TESTS "Build the tests" ON)
 set(POLAR_SANITIZE "" CACHE STRING "Sanitizers to build with, for example address,undefined")

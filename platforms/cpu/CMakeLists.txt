@@ -33,7 +33,7 @@ endif()
 
 # Of a standard template that both use, the linker keeps the first copy. So the baseline must come first.
 polar_add_instruction_set(Baseline)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(POLAR_BUILD_AVX2 AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     polar_add_instruction_set(Avx2 -mavx2 -mfma -mpopcnt -mtune=haswell -DPOLAR_AVX2)
     set_source_files_properties(src/stages/FftSupport.cpp PROPERTIES
         COMPILE_OPTIONS "-mno-avx;-mno-popcnt" SKIP_PRECOMPILE_HEADERS ON)

@@ -1,10 +1,7 @@
 %module(package="openmmpolar", docstring="The classes and functions that SWIG wraps.") _bindings
 
-// The extension finds OpenMM's libraries only once they are loaded, and must not meet those of another version.
 %pythonbegin %{
-from . import _arguments, _compatibility, _ownership, _reports
-
-_compatibility.require_matching_openmm()
+from . import _arguments, _ownership, _reports
 %}
 
 %begin %{

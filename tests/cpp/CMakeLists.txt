@@ -30,4 +30,7 @@ foreach(force BufferedVdwForce PolarizableMultipoleForce)
     endforeach()
 endforeach()
 
-add_test(NAME cpp COMMAND polar_tests)
+foreach(shard 0 1)
+    add_test(NAME cpp${shard} COMMAND polar_tests)
+    set_tests_properties(cpp${shard} PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${shard}")
+endforeach()

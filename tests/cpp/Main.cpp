@@ -30,8 +30,8 @@ void loadPlugins() {
     const path ours = findPluginDirectory("_ZN11OpenMMPolar15probeAllDevicesEv");
     Platform::loadPluginLibrary(stock / "libOpenMMCPU.so");
     Platform::loadPluginLibrary(stock / "libOpenMMAmoebaReference.so");
+    Platform::loadPluginLibrary(ours / "libOpenMMPolarCPU.so"); // first, since OpenMM leaks a factory that is replaced
     Platform::loadPluginLibrary(ours / "libOpenMMPolarReference.so");
-    Platform::loadPluginLibrary(ours / "libOpenMMPolarCPU.so");
     for (const std::string name : {"OpenCL", "CUDA"}) {
         const path plugin = ours / ("libOpenMMPolar" + name + ".so");
         if (!std::filesystem::exists(plugin))

@@ -1,4 +1,5 @@
 #include "Team.h"
+#include "PlatformData.h"
 #include <thread>
 #include <utility>
 

@@ -3,7 +3,6 @@
 
 #include "openmm/internal/ContextImpl.h"
 #include "openmm/internal/ThreadPool.h"
-#include "openmm/reference/ReferencePlatform.h"
 #include "openmmpolar/DeviceReport.h"
 #include <algorithm>
 #include <atomic>
@@ -16,11 +15,6 @@
 #include <vector>
 
 namespace OpenMMPolar::Cpu {
-
-/** The CPU platform keeps its threads, forces and derivatives where Reference does. */
-inline OpenMM::ReferencePlatform::PlatformData& dataOf(OpenMM::ContextImpl& context) {
-    return *static_cast<OpenMM::ReferencePlatform::PlatformData*>(context.getPlatformData());
-}
 
 /**
  * Runs the stages of an evaluation on the calling thread and on the threads of OpenMM's pool.

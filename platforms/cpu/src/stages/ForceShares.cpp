@@ -1,4 +1,5 @@
 #include "ForceShares.h"
+#include "PlatformData.h"
 #include "openmmpolar/Minimization.h"
 #include <limits>
 
