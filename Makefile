@@ -66,7 +66,10 @@ lint: install-with-tests .venv/has-lint
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
 	"$(BIN)/mypy"
-	find $(SOURCE_DIRS) -name '*.cpp' | xargs -n 1 -P $(JOBS) clang-tidy --quiet -p "$(POLAR_BUILD_DIR)"
+	@mkdir -p build/lint # for the compile commands, less the options that only GCC knows
+	sed -E 's/ (-fpeel-loops|-fvect-cost-model=|--param=)[^ ]*//g' "$(POLAR_BUILD_DIR)/compile_commands.json" \
+		> build/lint/compile_commands.json
+	find $(SOURCE_DIRS) -name '*.cpp' | xargs -n 1 -P $(JOBS) clang-tidy --quiet -p build/lint
 
 install: .venv/has-base
 	$(call install_wheel,OFF)
