@@ -66,10 +66,7 @@ lint: install-with-tests .venv/has-lint
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
 	"$(BIN)/mypy"
-	@mkdir -p build/lint # for the compile commands, less the options that only GCC knows
-	sed -E 's/ (-fpeel-loops|-fvect-cost-model=|--param=)[^ ]*//g' "$(POLAR_BUILD_DIR)/compile_commands.json" \
-		> build/lint/compile_commands.json
-	find $(SOURCE_DIRS) -name '*.cpp' | xargs -n 1 -P $(JOBS) clang-tidy --quiet -p build/lint
+	"$(BIN)/python" scripts/run_clang_tidy.py --jobs $(JOBS) "$(POLAR_BUILD_DIR)" $$(find $(SOURCE_DIRS) -name '*.cpp')
 
 install: .venv/has-base
 	$(call install_wheel,OFF)

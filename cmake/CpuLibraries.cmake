@@ -16,8 +16,10 @@ if(NOT xsimd_major GREATER_EQUAL 14)
     message(FATAL_ERROR "The CPU platform needs xsimd 14 or later. Install xsimd (conda-forge) or pythran (pip), "
         "or set POLAR_XSIMD_DIR to the directory that holds xsimd/xsimd.hpp.")
 endif()
+# With a copy, the compile commands stay the same wherever pip unpacks pythran, which ccache needs.
+file(COPY "${xsimd_directory}/xsimd" DESTINATION "${PROJECT_BINARY_DIR}/xsimd-copy")
 add_library(Polar::xsimd INTERFACE IMPORTED)
-target_include_directories(Polar::xsimd INTERFACE "${xsimd_directory}")
+target_include_directories(Polar::xsimd INTERFACE "${PROJECT_BINARY_DIR}/xsimd-copy")
 
 # DUCC's FFT comes from its source distribution. Only files that carry the BSD licence are compiled. Without a network,
 # set FETCHCONTENT_SOURCE_DIR_DUCC to the unpacked archive.

@@ -18,7 +18,6 @@ BUILDERS = {
 }
 REPRESENTATIVE = {
     ("water", "PME", "Mutual"),
-    ("triclinic", "PME", "Mutual"),
     ("random1", "NoCutoff", "Extrapolated"),
 }
 

@@ -45,6 +45,7 @@ def charged_triclinic(alpha, cutoff, grid):
     return case
 
 
+@pytest.mark.exhaustive
 def test_ewald_parameters_do_not_matter(target):
     """With a net charge, and on odd grids too. What remains is the error of PME itself on these grids."""
     expected = stock_result(charged_triclinic(2.4, 1.6, (60, 64, 64)), dipoles=True)
