@@ -1,7 +1,6 @@
 // Simulates an AMOEBA System for a few steps. It and its State are files that OpenMM's XmlSerializer wrote.
 #include "OpenMM.h"
 #include "OpenMMPolar.h"
-#include "openmmpolar/Plugins.h"
 #include <fstream>
 #include <iomanip>
 #include <iostream>

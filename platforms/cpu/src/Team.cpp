@@ -1,5 +1,5 @@
 #include "Team.h"
-#include "PlatformData.h"
+#include "openmmpolar/internal/HostResults.h"
 #include <thread>
 #include <utility>
 
@@ -29,7 +29,7 @@ Team::Team(OpenMM::ThreadPool& pool) : pool(pool), queues(std::max(1, pool.getNu
 std::shared_ptr<Team> Team::of(OpenMM::ContextImpl& context) {
     static std::mutex mutex;
     static std::map<const OpenMM::ThreadPool*, std::weak_ptr<Team>> teams;
-    OpenMM::ThreadPool& pool = dataOf(context).threads;
+    OpenMM::ThreadPool& pool = hostDataOf(context).threads;
     const std::lock_guard lock(mutex);
     for (auto entry = teams.begin(); entry != teams.end();)
         entry = entry->second.expired() ? teams.erase(entry) : std::next(entry);

@@ -2,6 +2,7 @@
 #include "ReferenceParameterDerivatives.h"
 #include "ReferenceResults.h"
 #include "openmmpolar/internal/ForceNames.h"
+#include "openmmpolar/internal/HostResults.h"
 #include <utility>
 
 namespace OpenMMPolar::Reference {

@@ -1,18 +1,8 @@
 #include "ReferenceResults.h"
-#include "openmm/reference/ReferencePlatform.h"
-#include "openmmpolar/Minimization.h"
-#include "openmmpolar/internal/Constants.h"
+#include "openmmpolar/internal/HostResults.h"
 #include <limits>
 
 namespace OpenMMPolar::Reference {
-
-namespace {
-
-OpenMM::ReferencePlatform::PlatformData& getData(OpenMM::ContextImpl& context) {
-    return *static_cast<OpenMM::ReferencePlatform::PlatformData*>(context.getPlatformData());
-}
-
-} // namespace
 
 double sumEnergy(const std::string& forceName, const Structure& structure, const std::vector<SiteTerms>& terms,
                  double factor) {
@@ -37,18 +27,13 @@ Matrix3 sumVirial(const std::string& forceName, const Structure& structure, cons
     return virial;
 }
 
-void addParameterDerivative(OpenMM::ContextImpl& context, const std::string& name, double derivative) {
-    (*getData(context).energyParameterDerivatives)[name] += derivative;
-}
-
 void addForces(OpenMM::ContextImpl& context, const std::string& forceName, const Structure& structure,
                const std::vector<SiteTerms>& terms, double factor) {
-    // The minimizer turns to this platform precisely for forces that a GPU cannot hold.
-    const double limit = MinimizationScope::isActive() ? std::numeric_limits<double>::max() : MaxForce;
+    const double limit = hostForceLimit();
     for (size_t i = 0; i < terms.size(); i++)
         if (!isWithin(terms[i].gradient * factor, limit))
             failForceOverflow(forceName, structure, static_cast<int>(i));
-    Vectors& forces = *getData(context).forces;
+    Vectors& forces = *hostDataOf(context).forces;
     for (size_t i = 0; i < terms.size(); i++)
         forces[i] -= terms[i].gradient * factor;
 }

@@ -17,9 +17,6 @@ double sumEnergy(const std::string& forceName, const Structure& structure, const
 Matrix3 sumVirial(const std::string& forceName, const Structure& structure, const std::vector<SiteTerms>& terms,
                   double factor);
 
-/** Adds to the Context's derivative of the energy by a global parameter. */
-void addParameterDerivative(OpenMM::ContextImpl& context, const std::string& name, double derivative);
-
 /** Adds the forces -factor gradient to the Context's. If one of them is out of range, it throws and adds none. */
 void addForces(OpenMM::ContextImpl& context, const std::string& forceName, const Structure& structure,
                const std::vector<SiteTerms>& terms, double factor);

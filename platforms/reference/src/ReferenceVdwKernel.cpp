@@ -4,6 +4,7 @@
 #include "ReferenceVdwPhysics.h"
 #include "openmmpolar/internal/Constants.h"
 #include "openmmpolar/internal/ForceNames.h"
+#include "openmmpolar/internal/HostResults.h"
 #include <algorithm>
 
 namespace OpenMMPolar::Reference {

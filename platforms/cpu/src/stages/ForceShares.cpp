@@ -1,7 +1,5 @@
 #include "ForceShares.h"
-#include "PlatformData.h"
-#include "openmmpolar/Minimization.h"
-#include <limits>
+#include "openmmpolar/internal/HostResults.h"
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
@@ -16,8 +14,7 @@ ForceShares::ForceShares(int numParticles, const std::vector<int>& receivers)
 
 void ForceShares::addToContext(Team& team, OpenMM::ContextImpl& context, const char* forceName,
                                const Structure& structure) {
-    // The minimizer turns to this platform for the very forces that a GPU cannot hold.
-    const double limit = MinimizationScope::isActive() ? std::numeric_limits<double>::max() : MaxForce;
+    const double limit = hostForceLimit();
     const int numParticles = static_cast<int>(totals.size());
     team.forEach("collectForces", numParticles, [&](int particle) {
         Vector total{};
@@ -27,12 +24,8 @@ void ForceShares::addToContext(Team& team, OpenMM::ContextImpl& context, const c
             failForceOverflow(forceName, structure, particle);
         totals[particle] = total;
     });
-    std::vector<Vec3>& forces = *dataOf(context).forces;
+    std::vector<Vec3>& forces = *hostDataOf(context).forces;
     team.forEach("addForces", numParticles, [&](int particle) { forces[particle] += toVec3(totals[particle]); });
-}
-
-void addParameterDerivative(OpenMM::ContextImpl& context, const std::string& name, double derivative) {
-    (*dataOf(context).energyParameterDerivatives)[name] += derivative;
 }
 
 } // namespace OpenMMPolar::Cpu::POLAR_ISA

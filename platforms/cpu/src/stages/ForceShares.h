@@ -26,9 +26,6 @@ private:
     Vectors totals;
 };
 
-/** Adds to the Context's derivative of the energy by a global parameter. */
-void addParameterDerivative(OpenMM::ContextImpl& context, const std::string& name, double derivative);
-
 } // namespace OpenMMPolar::Cpu::POLAR_ISA
 
 #endif

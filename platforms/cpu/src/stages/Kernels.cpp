@@ -2,6 +2,7 @@
 #include "InstructionSets.h"
 #include "MultipoleEngine.h"
 #include "VdwEngine.h"
+#include "openmmpolar/internal/HostResults.h"
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 

@@ -55,7 +55,7 @@ Mesh::Mesh(Team& team, const std::array<int, 3>& leastSizes, double beta, int nu
     inverseModuli[1].resize(sizeY / 2 + 1);
     inverseModuli[1].resize(batchesY * size_t{Lanes}, 0.0F);
 
-    const size_t longest = std::max({batchesX * Lanes, sizeZ});
+    const size_t longest = std::max(batchesX * Lanes, sizeZ);
     for (Scratch& scratch : scratches) {
         for (int channel = 0; channel < MaxChannels; channel++) {
             scratch.lines[channel].resize(longest);
@@ -82,7 +82,7 @@ void Mesh::setBox(const PeriodicBox& newBox) {
         return;
     box = newBox;
     const Vector a = toVector(box[0]), b = toVector(box[1]), c = toVector(box[2]);
-    volume = a.x * b.y * c.z;
+    volume = volumeOf(box);
     toMeshUnits = {cross(b, c) * (sizeX / volume), cross(c, a) * (sizeY / volume), cross(a, b) * (sizeZ / volume)};
     // exp(-pi^2 m^2/beta^2)/(pi V m^2 b_x b_y b_z), for wave vector m and spline moduli b; 0 for m = 0
     const auto width2 = static_cast<float>(Pi * Pi / (beta * beta)), factor = static_cast<float>(1 / (Pi * volume));

@@ -14,7 +14,7 @@ struct alignas(64) Stencil {
     /** Takes the site's fractional coordinates. */
     void place(const Mesh& mesh, Vector fractions);
 
-    /** The weights of the points from first(0) + part Lanes on; zero past the last point. */
+    /** The weights of the stencil's points along x, from number part * Lanes on; zero past the last point. */
     INLINE Real alongX(int derivative, int part) const {
         static constexpr float IsPoint[8] = {1, 1, 1, 1, 1, 0, 0, 0};
         return select(Real::load_unaligned(IsPoint + part * Lanes) > 0,
