@@ -12,7 +12,7 @@ import openmm
 
 from openmmpolar.benchmark import cases
 from openmmpolar.check import TOLERANCES
-from openmmpolar.platforms import all_platforms, fastest_device, has_kernels
+from openmmpolar.platforms import all_platforms, fastest_device, has_kernels, precisions_of
 
 from . import agreement, water
 from .files import ValidationError
@@ -82,7 +82,7 @@ def _choose_target(platform: str | None, precision: str) -> cases.Case:
         if (fastest := fastest_device()) is None:
             raise ValidationError("the plugin works on no platform; 'python -m openmmpolar check' tells why")
         platform = fastest[0].getName()
-    precisions = agreement.precisions_of(platform)
+    precisions = precisions_of(platform)
     return cases.Case(platform=platform, precision=precision if precision in precisions else precisions[0])
 
 

@@ -17,7 +17,7 @@ from openmmpolar.benchmark.accuracy import relative_error
 from openmmpolar.benchmark.cases import Case
 from openmmpolar.benchmark.frames import Array
 from openmmpolar.check import TOLERANCES
-from openmmpolar.platforms import GPU_PLATFORMS
+from openmmpolar.platforms import precisions_of
 
 from . import files
 from .files import Record
@@ -27,13 +27,6 @@ STRUCTURES = ("water", "villin", "villin-nocutoff")
 QUANTITIES = ("multipole_energy", "multipole_forces", "induced_dipoles", "vdw_energy", "vdw_forces")
 _GROUPS = {"multipole": systems.SLOW_GROUP, "vdw": systems.SLOW_GROUP + 1}
 _DATA = Path(app.__file__).parent / "data"
-
-
-def precisions_of(platform: str) -> tuple[str, ...]:
-    """The precisions in which the plugin computes on a platform."""
-    if platform in GPU_PLATFORMS:
-        return tuple(TOLERANCES)
-    return ("mixed",) if platform == "CPU" else ("double",)
 
 
 def passes(result: Record) -> bool:

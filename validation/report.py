@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from openmmpolar.check import TOLERANCES
+from openmmpolar.platforms import precisions_of
 
 from . import agreement, analysis, files, water
 from .analysis import Liquid
@@ -64,7 +65,7 @@ def _verdict(comparisons: Iterable[Comparison]) -> str:
 
 def _target(record: Record) -> str:
     platform = record["platform"]
-    return f"{platform}, {record['precision']}" if len(agreement.precisions_of(platform)) > 1 else platform
+    return f"{platform}, {record['precision']}" if len(precisions_of(platform)) > 1 else platform
 
 
 def _row(label: str, comparison: Comparison, digits: int, common_error: float = 0.0) -> list[str]:

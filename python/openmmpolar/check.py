@@ -19,7 +19,7 @@ from ._load_failures import describe_load_failures
 from .benchmark import cases, systems
 from .benchmark.accuracy import relative_error
 from .benchmark.frames import Array
-from .platforms import GPU_PLATFORMS, all_platforms, has_kernels
+from .platforms import GPU_PLATFORMS, all_platforms, has_kernels, precisions_of
 
 #: MaxParticles and MaxGridPoints of the C++ library.
 MAX_PARTICLES, MAX_GRID_POINTS = 2**24, 2**28
@@ -67,7 +67,7 @@ class _Sample:
 
 
 def _precision(platform: str, properties: dict[str, str]) -> str:
-    return properties.get("Precision", "mixed" if platform == "CPU" else "double")
+    return properties.get("Precision", precisions_of(platform)[-1])
 
 
 def _describe(report: openmmpolar.DeviceReport) -> str:
@@ -131,7 +131,7 @@ def _check_platform(platform: openmm.Platform, sample: _Sample, expected: list[A
         print(", ".join([name, *(f"{key} {value}" for key, value in device.items())]))
         variants = [device]
         if name in GPU_PLATFORMS:
-            variants = [{**device, "Precision": precision} for precision in TOLERANCES]
+            variants = [{**device, "Precision": precision} for precision in precisions_of(name)]
         for properties in variants:
             if name in GPU_PLATFORMS and not _supports(platform, properties):
                 print(f"  {properties['Precision']:6}  not supported by this device")

@@ -19,6 +19,13 @@ def has_kernels(platform: openmm.Platform) -> bool:
     return bool(platform.supportsKernels(_KERNELS))
 
 
+def precisions_of(platform: str) -> tuple[str, ...]:
+    """The precisions in which the plugin computes on the platform of this name."""
+    if platform in GPU_PLATFORMS:
+        return ("single", "mixed", "double")
+    return ("mixed",) if platform == "CPU" else ("double",)
+
+
 def is_gpu(properties: Mapping[str, str]) -> bool:
     """Tells a GPU from a CPU by the name of the device."""
     device = dict(properties).get("DeviceName", "cpu").lower()
