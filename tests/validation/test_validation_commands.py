@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import openmm
 import pytest
-from openmm import app
 
 import openmmpolar
+from support import amoeba
 from validation import analysis, files, report
 from validation.__main__ import main
 
@@ -122,12 +122,7 @@ def test_bad_input_is_named_and_nothing_is_lost(results, capsys):
 @pytest.mark.parametrize("engine", ["plugin", "stock"])
 def test_an_isolated_molecule_has_only_valence_energy(engine):
     """The gas is simulated without multipoles and van der Waals, which rests on this."""
-    topology = app.Topology()
-    residue = topology.addResidue("HOH", topology.addChain())
-    oxygen = topology.addAtom("O", app.element.oxygen, residue)
-    for name in ("H1", "H2"):
-        topology.addBond(oxygen, topology.addAtom(name, app.element.hydrogen, residue))
-    system = app.ForceField("amoeba2018.xml").createSystem(topology, rigidWater=False)
+    system = amoeba.force_field().createSystem(amoeba.water_topology(1, 2.0), rigidWater=False)
     for index in reversed(range(system.getNumForces())):
         if not isinstance(system.getForce(index), (openmm.AmoebaMultipoleForce, openmm.AmoebaVdwForce)):
             system.removeForce(index)

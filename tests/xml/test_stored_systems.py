@@ -44,7 +44,6 @@ def format_versions(xml):
     return [int(version) for version in re.findall(pattern, xml)]
 
 
-@pytest.mark.cpu
 @pytest.mark.exhaustive
 @pytest.mark.parametrize("version", [1, 2])
 def test_stored_system_gives_the_energy_of_stock(version, mixed_target):
