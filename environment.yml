@@ -1,4 +1,4 @@
-# OpenMM from conda-forge, and what building the plugin needs. docs/installation.md has the commands.
+# OpenMM from conda-forge, and what building the plugin needs. docs/guide/installation.md has the commands.
 name: openmm-polar
 channels:
   - conda-forge

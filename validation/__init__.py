@@ -1,1 +1,1 @@
-"""Compares the plugin with OpenMM's own AMOEBA forces ("stock"). docs/validation.md has the method and the results."""
+"""Compares the plugin with OpenMM's own AMOEBA forces ("stock"), as docs/reference/validation.md describes."""

@@ -50,7 +50,7 @@ def save(path: Path, record: Record) -> None:
 def load(path: Path) -> Record:
     """What save() was given, with the header's fields."""
     if not path.is_file():
-        raise ValidationError(f"{path} is missing; docs/validation.md lists the command that makes it")
+        raise ValidationError(f"{path} is missing; docs/reference/validation.md lists the command that makes it")
     try:
         record = _read_archive(path) if path.suffix == ".npz" else json.loads(path.read_bytes())
         kind = record["format"], record["version"]

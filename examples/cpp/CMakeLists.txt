@@ -1,4 +1,4 @@
-# A project of its own, which uses the installed plugin. docs/installation.md has the commands.
+# A project of its own, which uses the installed plugin. docs/guide/installation.md has the commands.
 cmake_minimum_required(VERSION 3.22...3.31)
 project(PolarExample LANGUAGES CXX)
 

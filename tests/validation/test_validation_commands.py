@@ -12,7 +12,7 @@ from support import amoeba
 from validation import analysis, files, report
 from validation.__main__ import main
 
-PAGE = Path(__file__).parents[2] / "docs" / "validation.md"
+PAGE = Path(__file__).parents[2] / "docs" / "reference" / "validation.md"
 
 
 def run(command, directory, *options):
