@@ -22,8 +22,8 @@ def built_once(builder):
     return functools.wraps(builder)(lambda *args: cached(*args).copy())
 
 
-@functools.cache
 def force_field():
+    """A new ForceField each time. A used one gives a topology the angle parameters of the topologies before it."""
     return app.ForceField("amoeba2018.xml")
 
 
