@@ -7,5 +7,6 @@ synthetic  cases with made-up parameters: random molecules, bare ions, vdW fluid
 features   one System with scalings, a field, derivatives and a changed model
 dense      that model as dense matrices
 oracles    right answers: stock Reference and finite differences
+stored     Systems with the results of release 0.1.0
 checks     comparisons
 """
