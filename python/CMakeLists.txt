@@ -5,13 +5,14 @@ if(NOT SKBUILD)
 endif()
 find_package(SWIG 4.4...<4.6 REQUIRED)
 
+set(core_directory "${POLAR_PACKAGE_DIR}/_core")
 set(wrapper "${CMAKE_CURRENT_BINARY_DIR}/bindings_wrap.cxx")
 set(api_directory "${PROJECT_SOURCE_DIR}/openmmapi/include")
 file(GLOB swig_inputs CONFIGURE_DEPENDS swig/*.i "${api_directory}/openmmpolar/*.h")
 add_custom_command(
-    OUTPUT "${wrapper}" "${POLAR_PACKAGE_DIR}/_bindings.py"
+    OUTPUT "${wrapper}" "${core_directory}/bindings.py"
     COMMAND "${SWIG_EXECUTABLE}" -c++ -python -doxygen -Werror -interface _openmmpolar "-I${api_directory}"
-        -outdir "${POLAR_PACKAGE_DIR}" -o "${wrapper}" "${CMAKE_CURRENT_SOURCE_DIR}/swig/openmmpolar.i"
+        -outdir "${core_directory}" -o "${wrapper}" "${CMAKE_CURRENT_SOURCE_DIR}/swig/openmmpolar.i"
     DEPENDS ${swig_inputs}
     COMMENT "Generating the Python bindings"
     VERBATIM)
@@ -20,17 +21,24 @@ Python_add_library(_openmmpolar MODULE WITH_SOABI "${wrapper}" swig/Conversions.
 target_include_directories(_openmmpolar PRIVATE swig)
 target_link_libraries(_openmmpolar PRIVATE OpenMMPolar)
 set_source_files_properties("${wrapper}" PROPERTIES COMPILE_OPTIONS "-O1;-w")
-polar_place_library(_openmmpolar . "$ORIGIN/lib")
-install(TARGETS _openmmpolar LIBRARY DESTINATION "${POLAR_INSTALL_DIR}")
+polar_place_library(_openmmpolar _core "$ORIGIN/../lib")
+install(TARGETS _openmmpolar LIBRARY DESTINATION "${POLAR_INSTALL_DIR}/_core")
 
-configure_file(_build.py.in "${POLAR_PACKAGE_DIR}/_build.py" @ONLY)
+configure_file(build_info.py.in "${core_directory}/build_info.py" @ONLY)
 
-# Links make the build tree importable, and let edits take effect without a build.
-file(GLOB modules CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/openmmpolar" openmmpolar/*)
-list(REMOVE_ITEM modules __pycache__)
+# Links make the build tree importable, and let edits take effect without a build. _core also holds generated files,
+# so it is a real directory. The links are made anew, so that none outlives its module.
+file(GLOB entries "${POLAR_PACKAGE_DIR}/*" "${core_directory}/*")
+foreach(entry IN LISTS entries)
+    if(IS_SYMLINK "${entry}")
+        file(REMOVE "${entry}")
+    endif()
+endforeach()
+file(GLOB modules CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/openmmpolar" openmmpolar/* openmmpolar/_core/*)
+list(REMOVE_ITEM modules _core __pycache__ _core/__pycache__)
 foreach(module IN LISTS modules)
     file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/openmmpolar/${module}" "${POLAR_PACKAGE_DIR}/${module}" SYMBOLIC)
 endforeach()
 
 install(DIRECTORY openmmpolar/ DESTINATION "${POLAR_INSTALL_DIR}" PATTERN __pycache__ EXCLUDE)
-install(FILES "${POLAR_PACKAGE_DIR}/_bindings.py" "${POLAR_PACKAGE_DIR}/_build.py" DESTINATION "${POLAR_INSTALL_DIR}")
+install(FILES "${core_directory}/bindings.py" "${core_directory}/build_info.py" DESTINATION "${POLAR_INSTALL_DIR}/_core")

@@ -12,10 +12,9 @@ import openmm
 from openmm import app, unit
 
 import openmmpolar
+from openmmpolar._util.arrays import Array, relative_error
 from openmmpolar.benchmark import systems
-from openmmpolar.benchmark.accuracy import relative_error
 from openmmpolar.benchmark.cases import Case
-from openmmpolar.benchmark.frames import Array
 from openmmpolar.check import TOLERANCES
 from openmmpolar.platforms import precisions_of
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from openmm import unit
 
-from openmmpolar.benchmark.frames import Array
+from openmmpolar._util.arrays import Array
 
 from . import files, water
 from .estimates import Comparison, Estimate

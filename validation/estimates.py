@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from openmmpolar.benchmark.frames import Array
+from openmmpolar._util.arrays import Array
 
 # On import, pymbar prints banners about JAX and about time series.
 logging.getLogger("pymbar").setLevel(logging.ERROR)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.spatial import KDTree
 
-from openmmpolar.benchmark.frames import Array
+from openmmpolar._util.arrays import Array
 
 DEBYE_PER_E_NM = 48.03204
 

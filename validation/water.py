@@ -12,9 +12,9 @@ import openmm
 from openmm import unit
 
 import openmmpolar
+from openmmpolar._util.frames import Frame
 from openmmpolar.benchmark import accuracy, systems
 from openmmpolar.benchmark.cases import TILE_ATOMS, Case
-from openmmpolar.benchmark.frames import Frame
 from openmmpolar.benchmark.tiling import tile_frame, tile_system
 
 from . import files

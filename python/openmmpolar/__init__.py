@@ -4,13 +4,22 @@ Call `accelerate(system)` before creating a Simulation. Importing this package l
 """
 
 # ruff: noqa: E402
-from . import _compatibility
+from ._core import compatibility as _compatibility
 
 # Before any module loads the plugin's libraries, which fail obscurely beside another OpenMM.
 _compatibility.require_matching_openmm()
 
-from . import _build, _lost_device, _minimization, _plugins, _teardown
-from ._bindings import (
+import sys as _sys
+
+from . import platforms as platforms
+from . import polarization as polarization
+from . import relaxation as relaxation
+from ._core import build_info as _build_info
+from ._core import lost_device as _lost_device
+from ._core import minimization as _minimization
+from ._core import plugins as _plugins
+from ._core import teardown as _teardown
+from ._core.bindings import (
     BufferedVdwForce,
     PolarizableMultipoleForce,
     accelerate,
@@ -20,10 +29,9 @@ from ._bindings import (
     probeDevice,
     setKernelProfiling,
 )
-from ._minimization import MinimizationScope
-from ._reports import DeviceReport, EnergyComponents, KernelProfile, SolverStatistics
-from .polarization import addInducedDipoles
-from .relaxation import relax
+from ._core.minimization import MinimizationScope
+from ._core.reports import DeviceReport, EnergyComponents, KernelProfile, SolverStatistics
+from .modeling import addInducedDipoles, relax
 from .reporters import SolverStatisticsReporter, SystemDipoleReporter
 from .supervisor import RunInterrupted, Stage, SupervisorError, supervise
 
@@ -51,10 +59,14 @@ __all__ = [
     "setKernelProfiling",
     "supervise",
 ]
-__version__: str = _build.VERSION
+__version__: str = _build_info.VERSION
 
 pluginLoadFailures: dict[str, str] = _plugins.load_plugins()
 """For each of OpenMM's platforms that the plugin cannot use, the reason and its remedy."""
+
+# Pickles of version 0.1.0 find their classes and functions under these names.
+for _name in ("bindings", "minimization", "reports"):
+    _sys.modules[f"{__name__}._{_name}"] = _sys.modules[f"{__name__}._core.{_name}"]
 
 _teardown.install()
 _lost_device.install()

@@ -15,10 +15,9 @@ import openmm
 
 import openmmpolar
 
-from ._load_failures import describe_load_failures
+from ._core.load_failures import describe_load_failures
+from ._util.arrays import Array, relative_error
 from .benchmark import cases, systems
-from .benchmark.accuracy import relative_error
-from .benchmark.frames import Array
 from .platforms import GPU_PLATFORMS, all_platforms, has_kernels, precisions_of
 
 #: MaxParticles and MaxGridPoints of the C++ library.

@@ -4,19 +4,9 @@ from collections.abc import Callable, Mapping
 
 import openmm
 
-GPU_PLATFORMS = ("CUDA", "OpenCL")
-_KERNELS = ["CalcPolarizableMultipoleForce", "CalcBufferedVdwForce"]
+from ._core.platforms import GPU_PLATFORMS, all_platforms, has_kernels
 
-
-def all_platforms() -> list[openmm.Platform]:
-    """OpenMM's platforms, the slowest first."""
-    platforms = [openmm.Platform.getPlatform(index) for index in range(openmm.Platform.getNumPlatforms())]
-    return sorted(platforms, key=lambda platform: platform.getSpeed())
-
-
-def has_kernels(platform: openmm.Platform) -> bool:
-    """Whether the plugin has been loaded for this platform."""
-    return bool(platform.supportsKernels(_KERNELS))
+__all__ = ["GPU_PLATFORMS", "all_platforms", "fastest_device", "has_kernels", "is_gpu", "precisions_of"]
 
 
 def precisions_of(platform: str) -> tuple[str, ...]:

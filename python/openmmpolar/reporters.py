@@ -11,9 +11,9 @@ from typing import IO, Any
 import openmm
 from openmm import app, unit
 
-from . import _arguments
-from ._bindings import findForce
-from ._reports import SolverStatistics
+from ._core import arguments
+from ._core.bindings import findForce
+from ._core.reports import SolverStatistics
 
 
 class _CsvReporter:
@@ -35,10 +35,10 @@ class _CsvReporter:
             Whether to go on after the rows that the file has. This is implied by a file that is open for appending.
             An empty file gets the header in any case.
         """
-        self._interval = _arguments.to_int(reportInterval, "reportInterval", "1")
+        self._interval = arguments.to_int(reportInterval, "reportInterval", "1")
         if self._interval < 1:
             raise openmm.OpenMMException(f"reportInterval is {reportInterval}. Give at least 1.")
-        append = _arguments.to_bool(append, "append", "1")
+        append = arguments.to_bool(append, "append", "1")
         header = ["Step", "Time (ps)", *self._COLUMNS]
         if isinstance(file, str | os.PathLike):
             self._file = _open_to_append(Path(file), header) if append else _open(Path(file), "w")
@@ -83,7 +83,7 @@ class SystemDipoleReporter(_CsvReporter):
 
     def _values(self, simulation: app.Simulation) -> Sequence[object]:
         dipole = findForce(simulation.system).getSystemDipole(simulation.context)
-        return [float(component) for component in dipole.value_in_unit(_arguments.UNITS["e nm"])]
+        return [float(component) for component in dipole.value_in_unit(arguments.UNITS["e nm"])]
 
 
 class SolverStatisticsReporter(_CsvReporter):

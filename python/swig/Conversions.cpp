@@ -27,7 +27,7 @@ Reference call(const char* moduleName, const char* name, const char* format, Val
 }
 
 Reference convert(const char* converter, const Argument& argument) {
-    return call("openmmpolar._arguments", converter, "(Oss)", argument.object, argument.name, argument.unit);
+    return call("openmmpolar._core.arguments", converter, "(Oss)", argument.object, argument.name, argument.unit);
 }
 
 /** Fills a container from the bytes that a converter packs. */
@@ -175,19 +175,19 @@ PyObject* toPython(const EnergyComponents& components) {
 }
 
 PyObject* toPython(const SolverStatistics& statistics) {
-    return call("openmmpolar._reports", "SolverStatistics", "(idLL)", statistics.iterations, statistics.residual,
+    return call("openmmpolar._core.reports", "SolverStatistics", "(idLL)", statistics.iterations, statistics.residual,
                 statistics.totalSolves, statistics.totalIterations)
         .release();
 }
 
 PyObject* toPython(const KernelProfile& profile) {
-    return call("openmmpolar._reports", "KernelProfile", "(NLdii)", toPython(profile.name), profile.launches,
+    return call("openmmpolar._core.reports", "KernelProfile", "(NLdii)", toPython(profile.name), profile.launches,
                 profile.microseconds, profile.registers, profile.spilledBytes)
         .release();
 }
 
 PyObject* toPython(const DeviceReport& report) {
-    return call("openmmpolar._reports", "DeviceReport", "(NNNLLN)", toPython(report.deviceName),
+    return call("openmmpolar._core.reports", "DeviceReport", "(NNNLLN)", toPython(report.deviceName),
                 toPython(report.driverVersion), toPython(report.compilerVersion), report.totalMemory,
                 report.pluginMemory, toTuple(report.kernels))
         .release();

@@ -1,7 +1,7 @@
-%module(package="openmmpolar", docstring="The classes and functions that SWIG wraps.") _bindings
+%module(package="openmmpolar._core", docstring="The classes and functions that SWIG wraps.") bindings
 
 %pythonbegin %{
-from . import _arguments, _ownership, _reports
+from . import arguments as _arguments, ownership as _ownership, reports as _reports
 %}
 
 %begin %{
@@ -18,7 +18,7 @@ from . import _arguments, _ownership, _reports
 
 %include "typemaps.i"
 
-// Results of these types become the data classes of _reports.py.
+// Results of these types become the data classes of _core/reports.py.
 %import "openmmpolar/DeviceReport.h"
 %import "openmmpolar/EnergyComponents.h"
 %import "openmmpolar/SolverStatistics.h"
@@ -35,6 +35,6 @@ RELEASE_GIL(probeAllDevices)
 %ignore OpenMMPolar::TeardownGuard;
 %include "openmmpolar/Diagnostics.h"
 
-// _minimization.py makes a context manager of this.
+// _core/minimization.py makes a context manager of this.
 %rename(ScopeHandle) OpenMMPolar::MinimizationScope;
 %include "openmmpolar/Minimization.h"

@@ -117,7 +117,7 @@ def test_duplicate_of_a_system_computes_the_same(how):
 
 @both_classes
 def test_pickles_name_only_the_public_module(force_class):
-    assert b"_bindings" not in pickle.dumps(force_class())
+    assert b"_core" not in pickle.dumps(force_class())
 
 
 def test_solver_statistics_are_a_snapshot():

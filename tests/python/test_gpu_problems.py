@@ -5,7 +5,7 @@ import importlib.metadata
 import pytest
 from binding_helpers import run_script
 
-from openmmpolar import _gpus, _nvrtc
+from openmmpolar._core import gpus, nvrtc
 
 CPU_ONLY = ["Reference", "CPU"]
 NO_NVRTC = "Error loading library /x/libOpenMMCUDA.so: libnvrtc.so.13: cannot open shared object file"
@@ -17,7 +17,7 @@ FAILURES = [NO_NVRTC, DEPENDENT, NO_LOADER]
 @pytest.fixture
 def devices(tmp_path, monkeypatch):
     """The /dev of a machine without a GPU."""
-    monkeypatch.setattr(_gpus, "ROOT", tmp_path)
+    monkeypatch.setattr(gpus, "ROOT", tmp_path)
     monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
     monkeypatch.delenv("ROCR_VISIBLE_DEVICES", raising=False)
     (tmp_path / "dev").mkdir()
@@ -26,13 +26,13 @@ def devices(tmp_path, monkeypatch):
 
 def test_machine_without_a_gpu_is_not_warned(devices):
     (devices / "nvidiactl").touch()
-    assert _gpus.find_problems(CPU_ONLY, FAILURES) == {}
+    assert gpus.find_problems(CPU_ONLY, FAILURES) == {}
 
 
 def test_hidden_gpu_is_not_warned_of(devices, monkeypatch):
     (devices / "nvidia0").touch()
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
-    assert _gpus.find_problems(CPU_ONLY, FAILURES) == {}
+    assert gpus.find_problems(CPU_ONLY, FAILURES) == {}
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_hidden_gpu_is_not_warned_of(devices, monkeypatch):
 )
 def test_gpu_without_its_platform_is_explained(devices, device, failures, platform, phrases):
     (devices / device).touch()
-    problems = _gpus.find_problems(CPU_ONLY, failures)
+    problems = gpus.find_problems(CPU_ONLY, failures)
     assert list(problems) == [platform]
     assert [phrase for phrase in phrases if phrase not in problems[platform]] == []
     assert "Amoeba" not in problems[platform]
@@ -64,9 +64,9 @@ def test_gpu_without_its_platform_is_explained(devices, device, failures, platfo
 )
 def test_compiler_that_is_newer_than_the_driver_is_explained(devices, monkeypatch, driver, compiler, remedy):
     (devices / "nvidia0").touch()
-    monkeypatch.setattr(_nvrtc, "driver_version", lambda: driver)
-    monkeypatch.setattr(_nvrtc, "compiler_version", lambda: compiler)
-    problems = _gpus.find_problems([*CPU_ONLY, "CUDA"], [])
+    monkeypatch.setattr(nvrtc, "driver_version", lambda: driver)
+    monkeypatch.setattr(nvrtc, "compiler_version", lambda: compiler)
+    problems = gpus.find_problems([*CPU_ONLY, "CUDA"], [])
     assert remedy in problems["CUDA"] if remedy else problems == {}
 
 
@@ -75,9 +75,9 @@ def test_problem_is_warned_of_and_remembered(devices):
     script = f"""
         import os, pathlib
         os.environ["OPENMM_PLUGIN_DIR"] = {str(devices.parent / "no plugins")!r}
-        from openmmpolar import _gpus, _plugins
-        _gpus.ROOT = pathlib.Path({str(devices.parent)!r})
-        print(_plugins.load_plugins()["CUDA"])
+        from openmmpolar._core import gpus, plugins
+        gpus.ROOT = pathlib.Path({str(devices.parent)!r})
+        print(plugins.load_plugins()["CUDA"])
     """
     result = run_script(script)
     assert "no CUDA platform" in result.stdout
@@ -95,10 +95,10 @@ def test_compiler_of_a_wheel_is_given_its_builtins(package):
     script = f"""
         import ctypes, os
         os.environ["OPENMM_PLUGIN_DIR"] = os.devnull
-        from openmmpolar import _nvrtc, _plugins
+        from openmmpolar._core import nvrtc, plugins
         ctypes.CDLL({str(compiler)!r})
-        _nvrtc._PLATFORM_LIBRARY = {compiler.name!r}
-        _plugins.load_plugins()
+        nvrtc._PLATFORM_LIBRARY = {compiler.name!r}
+        plugins.load_plugins()
         print(open("/proc/self/maps").read())
     """
     assert str(compiler.resolve().with_name(f"libnvrtc-builtins.so.{version}")) in run_script(script).stdout

@@ -61,7 +61,7 @@ def test_public_names_exist_and_are_documented():
 @pytest.mark.parametrize("class_name", ["PolarizableMultipoleForce", "BufferedVdwForce"])
 def test_stub_describes_the_class(class_name):
     assert (PACKAGE / "py.typed").exists()
-    stub = ast.parse((PACKAGE / "_bindings.pyi").read_text())
+    stub = ast.parse((PACKAGE / "_core" / "bindings.pyi").read_text())
     (body,) = [node.body for node in stub.body if getattr(node, "name", None) == class_name]
     constants = {node.target.id for node in body if isinstance(node, ast.AnnAssign)}
     functions = {node.name: node for node in body if isinstance(node, ast.FunctionDef) and node.name != "__init__"}

@@ -13,14 +13,14 @@ import openmmpolar
 PROLOGUE = """
     import gc, os
     import openmm, openmmpolar
-    from openmmpolar import _openmmpolar, _teardown
+    from openmmpolar._core import _openmmpolar, teardown
 
     # These get a namespace of their own. In this module's they would keep its variables alive at exit.
     spies = {"real_probe": _openmmpolar.probeDevice, "write": os.write}
     exec("def probe(context): write(1, b'probe '); return real_probe(context)", spies)
     exec("class Witness(bytes): __del__ = lambda self: write(1, self)", spies)
     Witness, _openmmpolar.probeDevice = spies["Witness"], spies["probe"]
-    _teardown.install()
+    teardown.install()
 
     def create():
         system = openmm.System()
@@ -100,7 +100,7 @@ def test_reinitialize_still_takes_its_argument():
 def test_reinitialize_leaves_a_context_with_a_lost_device_whole(monkeypatch):
     context = reference_context(accelerated_dimer())
     context.getIntegrator().step(2)
-    monkeypatch.setattr(openmmpolar._openmmpolar, "probeDevice", lambda context: False)
+    monkeypatch.setattr(openmmpolar._core._openmmpolar, "probeDevice", lambda context: False)
     with pytest.raises(openmm.OpenMMException, match="device is lost"):
         context.reinitialize()
     assert context.getStepCount() == 2

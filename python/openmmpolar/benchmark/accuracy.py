@@ -10,8 +10,10 @@ from openmm import unit
 
 import openmmpolar
 
+from .._util.arrays import Array
+from .._util.arrays import relative_error as relative_error
+from .._util.frames import Frame
 from .cases import Case
-from .frames import Array, Frame
 from .systems import SLOW_GROUP, TEMPERATURE, create_context, remove_forces
 
 #: The Ewald parameter (1/nm) and the grid.
@@ -27,11 +29,6 @@ def slow_forces(context: openmm.Context) -> Array:
     """Evaluates multipoles and van der Waals, in kJ/mol/nm."""
     forces = context.getState(forces=True, groups={SLOW_GROUP}).getForces(asNumpy=True)
     return np.asarray(forces.value_in_unit_system(unit.md_unit_system))
-
-
-def relative_error(forces: Array, exact: Array) -> float:
-    """The norm of the difference over that of the exact forces."""
-    return float(np.linalg.norm(forces - exact) / np.linalg.norm(exact))
 
 
 def tight_forces(system: openmm.System, frame: Frame, pme: PmeParameters | None, case: Case) -> Array:

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 import openmm
 
+from .._util.arrays import Array
+from .._util.frames import Frame
 from .cases import TILE_ATOMS, BenchmarkError, Case
-from .frames import Array, Frame
 from .systems import build_system
 
 #: Part of every file's key. Raise it when the layout of the files or the settings of the benchmark change.

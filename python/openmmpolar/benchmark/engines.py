@@ -14,10 +14,11 @@ import openmm
 
 import openmmpolar
 
+from .._util.arrays import Array
+from .._util.frames import Frame
 from . import accuracy, fixed_charge, observables, systems
 from .cache import Cache
 from .cases import Case
-from .frames import Array, Frame
 from .tiling import Tiles, tile_frame, tile_system
 
 MINIMIZER_ITERATIONS = 100

@@ -8,9 +8,9 @@ import numpy as np
 import openmm
 from openmm import app, unit
 
+from .._util.arrays import Array
 from ..platforms import GPU_PLATFORMS
 from .cases import TILE_ATOMS, BenchmarkError, Case
-from .frames import Array
 from .tiling import Tiles, choose_tiles
 
 TEMPERATURE = 300.0  # K

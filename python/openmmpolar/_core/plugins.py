@@ -5,10 +5,10 @@ from pathlib import Path
 
 import openmm
 
-from . import _gpus, _nvrtc
+from . import gpus, nvrtc
 from .platforms import GPU_PLATFORMS, all_platforms, has_kernels
 
-PLUGIN_DIRECTORY = Path(__file__).parent / "lib" / "plugins"
+PLUGIN_DIRECTORY = Path(__file__).parents[1] / "lib" / "plugins"
 # The library that serves each platform.
 _LIBRARIES = {
     "Reference": "libOpenMMPolarReference.so",
@@ -20,11 +20,11 @@ _LIBRARIES = {
 
 def load_plugins() -> dict[str, str]:
     """Load the kernels. Warn of each platform that is left without them, and return why, by its name."""
-    _nvrtc.load_builtins()
+    nvrtc.load_builtins()
     # Reference comes last: its library also serves a CPU platform that has no kernels yet, which would hide a failure.
     reasons = {platform.getName(): _load(platform) for platform in reversed(all_platforms())}
     failures = {name: reason for name, reason in reasons.items() if reason}
-    failures |= _gpus.find_problems(reasons.keys(), openmm.Platform.getPluginLoadFailures())
+    failures |= gpus.find_problems(reasons.keys(), openmm.Platform.getPluginLoadFailures())
     for name, reason in failures.items():
         # OpenMM passes over such a platform in silence, and a simulation then runs on a slower one.
         warnings.warn(f"openmmpolar cannot use the {name} platform. {reason}", RuntimeWarning, stacklevel=3)

@@ -10,7 +10,7 @@ from typing import Any
 
 import openmm
 
-from . import _openmmpolar, _teardown
+from . import _openmmpolar, teardown
 
 
 def install() -> None:
@@ -18,7 +18,7 @@ def install() -> None:
     openmm.Context.getState = _explained(openmm.Context.getState, lambda context: context)
     for member in vars(openmm.openmm).values():
         if isinstance(member, type) and issubclass(member, openmm.Integrator) and "step" in vars(member):
-            member.step = _explained(member.step, _teardown.find_context)  # type: ignore[attr-defined]
+            member.step = _explained(member.step, teardown.find_context)  # type: ignore[attr-defined]
 
 
 def _explained(method: Callable[..., Any], find_context: Callable[[Any], openmm.Context | None]) -> Callable[..., Any]:

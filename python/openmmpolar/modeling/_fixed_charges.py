@@ -6,8 +6,8 @@ from typing import NoReturn
 
 import openmm
 
+from .._core.bindings import PolarizableMultipoleForce
 from . import _bond_chains
-from ._bindings import PolarizableMultipoleForce
 
 #: Ratios of a charge product to q_i q_j that agree to so many decimals are one scale factor.
 _RATIO_DECIMALS = 12

@@ -4,8 +4,8 @@ import os
 from collections.abc import Collection
 from pathlib import Path
 
-from . import _nvrtc
-from ._load_failures import describe_load_failures
+from . import nvrtc
+from .load_failures import describe_load_failures
 
 ROOT = Path("/")
 _NVIDIA_FILES = ("dev/nvidia[0-9]*", "usr/lib/wsl/lib/libcuda.so*")
@@ -46,7 +46,7 @@ def _explain(library: str, load_failures: Collection[str]) -> str:
 
 def _compare_compiler_with_driver() -> str | None:
     """A driver refuses the code of a newer NVRTC, and OpenMM then takes the next platform without a word."""
-    driver, compiler = _nvrtc.driver_version(), _nvrtc.compiler_version()
+    driver, compiler = nvrtc.driver_version(), nvrtc.compiler_version()
     if driver is None or compiler is None or compiler <= driver:
         return None
     major, minor = driver

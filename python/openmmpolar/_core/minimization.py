@@ -6,7 +6,7 @@ from typing import Any
 import openmm
 from openmm import unit
 
-from ._bindings import BufferedVdwForce, PolarizableMultipoleForce, ScopeHandle
+from .bindings import BufferedVdwForce, PolarizableMultipoleForce, ScopeHandle
 
 #: In kJ/mol. Far above any clash, and below a rejection even when a CustomCVForce scales that.
 _LARGEST_ENERGY = 1e-5 * ScopeHandle.RejectedEnergy

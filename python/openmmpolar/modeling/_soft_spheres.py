@@ -4,11 +4,9 @@ import copy
 
 import numpy as np
 import openmm
-from numpy.typing import NDArray
 
-from ._bindings import findForce
-
-_Array = NDArray[np.float64]
+from .._core.bindings import findForce
+from .._util.arrays import Array
 
 # Radii in nm, a little short of the closest contacts in a liquid. Repartitioned hydrogens weigh up to 4 daltons.
 _HEAVY_RADIUS, _HYDROGEN_RADIUS, _VIRTUAL_RADIUS = 0.12, 0.07, 0.03
@@ -23,7 +21,7 @@ _SHAPE_FORCES = (openmm.HarmonicBondForce, openmm.CustomBondForce, openmm.Harmon
 _DEVICE_PROPERTIES = ("DeviceIndex", "OpenCLPlatformIndex", "Precision", "Threads")
 
 
-def create_context(context: openmm.Context, positions: _Array, masses: _Array) -> openmm.Context:
+def create_context(context: openmm.Context, positions: Array, masses: Array) -> openmm.Context:
     """A Context in which atoms are soft spheres, held together by their bonds and loosely tied to where they are."""
     real = context.getSystem()
     repulsion = _create_repulsion(real, masses)
@@ -49,7 +47,7 @@ def create_context(context: openmm.Context, positions: _Array, masses: _Array) -
     return stand_in
 
 
-def _create_repulsion(system: openmm.System, masses: _Array) -> openmm.CustomNonbondedForce:
+def _create_repulsion(system: openmm.System, masses: Array) -> openmm.CustomNonbondedForce:
     force = openmm.CustomNonbondedForce(f"{_OVERLAP_ENERGY}*max(0, 1-r/(radius1+radius2))^2")
     force.addPerParticleParameter("radius")
     force.setNonbondedMethod(
@@ -75,7 +73,7 @@ def _bonded_pairs(system: openmm.System) -> list[tuple[int, int]]:
     return list({(min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]})
 
 
-def _create_tethers(positions: _Array, masses: _Array, periodic: bool) -> openmm.CustomExternalForce:
+def _create_tethers(positions: Array, masses: Array, periodic: bool) -> openmm.CustomExternalForce:
     """Keeps sound parts of the structure in place. The pull levels off, so it never holds an atom in a clash."""
     squared = "periodicdistance(x, y, z, x0, y0, z0)^2" if periodic else "(x-x0)^2 + (y-y0)^2 + (z-z0)^2"
     force = openmm.CustomExternalForce(f"{_TETHER_FORCE}*sqrt({_TETHER_WIDTH}^2 + {squared})")

@@ -4,7 +4,7 @@ from typing import Any, ClassVar, SupportsFloat, SupportsIndex, TypeAlias, overl
 from openmm import Context, Force, System, Vec3
 from openmm.unit import Quantity
 
-from ._reports import DeviceReport, EnergyComponents, SolverStatistics
+from .reports import DeviceReport, EnergyComponents, SolverStatistics
 
 _Int: TypeAlias = SupportsIndex
 _Real: TypeAlias = SupportsFloat | Quantity

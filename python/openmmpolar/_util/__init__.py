@@ -1,0 +1,1 @@
+"""Helpers that do not depend on the plugin's forces."""
