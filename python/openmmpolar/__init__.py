@@ -15,10 +15,8 @@ from . import platforms as platforms
 from . import polarization as polarization
 from . import relaxation as relaxation
 from ._core import build_info as _build_info
-from ._core import lost_device as _lost_device
-from ._core import minimization as _minimization
+from ._core import hooks as _hooks
 from ._core import plugins as _plugins
-from ._core import teardown as _teardown
 from ._core.bindings import (
     BufferedVdwForce,
     PolarizableMultipoleForce,
@@ -68,6 +66,4 @@ pluginLoadFailures: dict[str, str] = _plugins.load_plugins()
 for _name in ("bindings", "minimization", "reports"):
     _sys.modules[f"{__name__}._{_name}"] = _sys.modules[f"{__name__}._core.{_name}"]
 
-_teardown.install()
-_lost_device.install()
-_minimization.install()
+_hooks.install()

@@ -3,24 +3,26 @@
 These tests watch the order of events. What the probe does to a faulted device is tested in tests/gpu.
 """
 
-import openmm
+import re
+
 import pytest
 from binding_helpers import accelerated_dimer, energy_of, reference_context, run_script
 
-import openmmpolar
-
-# Installs the hooks again, around a probe that reports. Each C++ object's handle reports its own death too.
+# This installs the hooks as if Reference were a GPU platform, around a probe that reports. Each C++ object's handle
+# reports its own death too.
 PROLOGUE = """
     import gc, os
+    os.environ["OPENMM_PLUGIN_DIR"] = os.devnull
     import openmm, openmmpolar
-    from openmmpolar._core import _openmmpolar, teardown
+    from openmmpolar._core import _openmmpolar, hooks
 
     # These get a namespace of their own. In this module's they would keep its variables alive at exit.
     spies = {"real_probe": _openmmpolar.probeDevice, "write": os.write}
     exec("def probe(context): write(1, b'probe '); return real_probe(context)", spies)
     exec("class Witness(bytes): __del__ = lambda self: write(1, self)", spies)
     Witness, _openmmpolar.probeDevice = spies["Witness"], spies["probe"]
-    teardown.install()
+    hooks.GPU_PLATFORMS = ("Reference",)
+    hooks.install()
 
     def create():
         system = openmm.System()
@@ -97,10 +99,53 @@ def test_reinitialize_still_takes_its_argument():
     assert context.getStepCount() == 0
 
 
-def test_reinitialize_leaves_a_context_with_a_lost_device_whole(monkeypatch):
-    context = reference_context(accelerated_dimer())
-    context.getIntegrator().step(2)
-    monkeypatch.setattr(openmmpolar._core._openmmpolar, "probeDevice", lambda context: False)
-    with pytest.raises(openmm.OpenMMException, match="device is lost"):
-        context.reinitialize()
-    assert context.getStepCount() == 2
+def test_reinitialize_leaves_a_context_with_a_lost_device_whole():
+    script = """
+        integrator.step(2)
+        _openmmpolar.probeDevice = lambda context: False
+        try:
+            context.reinitialize()
+        except openmm.OpenMMException as error:
+            print(error, context.getStepCount(), flush=True)
+    """
+    assert re.search("device is lost.* 2$", run_script(PROLOGUE, script, LEAVE[2:]).stdout)
+
+
+@pytest.mark.parametrize("call", ["integrator.step(1)", "context.getState(energy=True)"])
+def test_an_error_of_openmm_on_a_lost_device_is_explained(call):
+    script = f"""
+        def explain(context):
+            raise openmm.OpenMMException("the device is lost")
+
+        context.reinitialize()  # Without positions, OpenMM's own code raises.
+        _openmmpolar.getDeviceReport = explain
+        for works in (True, False):
+            _openmmpolar.probeDevice = lambda context: works
+            try:
+                {call}
+            except openmm.OpenMMException as error:
+                print(error, flush=True)
+    """
+    own, explained = run_script(PROLOGUE, script, LEAVE[2:]).stdout.splitlines()
+    assert "positions have not been set" in own
+    assert explained == "the device is lost"
+
+
+LIST_PATCHES = """
+    print(*sorted(
+        f"{cls.__name__}.{name}"
+        for cls in vars(openmm.openmm).values() if isinstance(cls, type)
+        for name in vars(cls)
+        if "hooks.py" in getattr(getattr(getattr(cls, name), "__code__", None), "co_filename", "")
+    ), flush=True)
+"""
+
+
+def test_without_a_gpu_platform_only_the_minimizer_is_patched():
+    script = "import os; os.environ['OPENMM_PLUGIN_DIR'] = os.devnull; import openmm, openmmpolar"
+    assert run_script(script, LIST_PATCHES).stdout.split() == ["LocalEnergyMinimizer.minimize"]
+
+
+def test_step_is_patched_only_for_integrators_that_run_on_a_gpu_platform():
+    patches = run_script(PROLOGUE, LIST_PATCHES, LEAVE[2:]).stdout.split()
+    assert [name for name in patches if name.endswith(".step")] == ["CustomIntegrator.step"]

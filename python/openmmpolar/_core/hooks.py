@@ -1,0 +1,175 @@
+"""Every change that the package makes to OpenMM's Python classes, each with the promise that needs it.
+
+None of them changes what a Context without the plugin's forces does.
+"""
+
+import functools
+import weakref
+from collections.abc import Callable
+from typing import Any
+
+import openmm
+from openmm import unit
+
+from . import _openmmpolar
+from .bindings import BufferedVdwForce, PolarizableMultipoleForce
+from .minimization import MinimizationScope
+from .platforms import GPU_PLATFORMS, all_platforms, has_kernels
+
+#: This energy, in kJ/mol, is far above that of any clash, and below RejectedEnergy even if a CustomCVForce scales that.
+_LARGEST_ENERGY = 1e-5 * MinimizationScope.RejectedEnergy
+
+#: An Integrator does not know its Context. This holds the Context of each one that runs on a GPU platform.
+_context_by_integrator_id: dict[int, weakref.ref[openmm.Context]] = {}
+_classes_with_explained_step: set[type] = set()
+
+
+def install() -> None:
+    """Installs the hooks. Those for device faults are left out unless a GPU platform has the plugin's kernels."""
+    _minimize_in_scope()
+    if any(platform.getName() in GPU_PLATFORMS and has_kernels(platform) for platform in all_platforms()):
+        _watch_gpu_contexts()
+        _probe_before_destruction()
+        _refuse_to_reinitialize_lost_device()
+        openmm.Context.getState = _explain_lost_device(openmm.Context.getState, lambda context: context)
+
+
+def _minimize_in_scope() -> None:
+    """Patches LocalEnergyMinimizer.minimize, so that its line search backs off from an impossible trial structure.
+
+    Without the scope, the error of such a structure would end Simulation.minimizeEnergy().
+    """
+    original = openmm.LocalEnergyMinimizer.minimize
+
+    @functools.wraps(original)
+    def minimize(context: openmm.Context, *args: Any, **kwargs: Any) -> None:
+        if not isinstance(context, openmm.Context) or not any(
+            map(_holds_plugin_force, context.getSystem().getForces())
+        ):
+            original(context, *args, **kwargs)
+            return
+        groups = context.getIntegrator().getIntegrationForceGroups()
+        with MinimizationScope():
+            original(context, *args, **kwargs)
+            energy = context.getState(energy=True, groups=groups).getPotentialEnergy()
+        # An iteration limit may stop the minimizer at forces too large for dynamics, from which it can still go on.
+        # Only a structure that has no energy at all raises its error here.
+        if not abs(energy.value_in_unit(unit.kilojoule_per_mole)) < _LARGEST_ENERGY:
+            context.getState(energy=True, forces=True, groups=groups)
+
+    openmm.LocalEnergyMinimizer.minimize = staticmethod(minimize)
+
+
+def _holds_plugin_force(force: openmm.Force) -> bool:
+    if isinstance(force, openmm.CustomCVForce):
+        return any(
+            _holds_plugin_force(force.getCollectiveVariable(i)) for i in range(force.getNumCollectiveVariables())
+        )
+    if isinstance(force, openmm.ATMForce):
+        return any(_holds_plugin_force(force.getForce(i)) for i in range(force.getNumForces()))
+    return PolarizableMultipoleForce.isinstance(force) or BufferedVdwForce.isinstance(force)
+
+
+def _watch_gpu_contexts() -> None:
+    """Patches Context.__init__, so that the hooks on an Integrator can find its Context.
+
+    The step method of a class of Integrators is patched when the first of them gets a Context on a GPU platform.
+    """
+    initialize = openmm.Context.__init__
+
+    @functools.wraps(initialize)
+    def initialize_context(self: openmm.Context, *args: Any) -> None:
+        initialize(self, *args)
+        if self.getPlatform().getName() not in GPU_PLATFORMS:
+            return
+        integrator = self.getIntegrator()
+        _context_by_integrator_id[id(integrator)] = weakref.ref(self)
+        # SWIG gives each class that it wraps the attribute thisown. Subclasses in Python end up in that class's step.
+        wrapped: Any = next(cls for cls in type(integrator).__mro__ if {"step", "thisown"} <= vars(cls).keys())
+        if wrapped not in _classes_with_explained_step:
+            _classes_with_explained_step.add(wrapped)
+            wrapped.step = _explain_lost_device(wrapped.step, _find_context)
+
+    openmm.Context.__init__ = initialize_context
+
+
+def _find_context(integrator: openmm.Integrator) -> openmm.Context | None:
+    reference = _context_by_integrator_id.get(id(integrator))
+    return None if reference is None else reference()
+
+
+def _probe_before_destruction() -> None:
+    """Adds __del__ to Context and Integrator, so that a device fault ends in an exception and not in an abort.
+
+    After a sticky CUDA error OpenMM's destructors throw, which aborts the process, unless probeDevice() has seen the
+    error first. SWIG deletes a C++ object when its wrapper's `this` attribute dies, and Python always runs the
+    wrapper's __del__ before that: in a garbage cycle, before it clears any object of the cycle, and likewise at exit.
+    No other thread can be using the Context at that point, which an exit handler could not promise.
+    """
+    # The finalizers reach all that they need through closures, because a module's globals may be gone at exit.
+    probe_device = _openmmpolar.probeDevice
+    context_by_integrator_id = _context_by_integrator_id
+    identity, attribute = id, getattr
+
+    def finalize_context(self: openmm.Context) -> None:
+        # A failed constructor leaves no handle. A handle that does not own its Context, as from getInnerContext(),
+        # destroys nothing and may point to freed memory.
+        # Reading __dict__ instead of the attribute would create that dictionary, which revives a garbage cycle.
+        handle = attribute(self, "this", None)
+        if handle is not None and handle.own():
+            probe_device(handle)
+
+    def finalize_integrator(self: openmm.Integrator) -> None:
+        # A Context normally keeps its Integrator alive. This covers an Integrator that dies first all the same.
+        reference = context_by_integrator_id.pop(identity(self), None)
+        context = None if reference is None else reference()
+        if context is not None:
+            finalize_context(context)
+
+    openmm.Context.__del__ = finalize_context
+    openmm.Integrator.__del__ = finalize_integrator
+
+
+def _refuse_to_reinitialize_lost_device() -> None:
+    """Patches Context.reinitialize, so that a Context whose device is lost stays safe to destroy.
+
+    OpenMM would destroy the Context's contents, fail to make new ones, and destroy the old ones again later.
+    """
+    reinitialize = openmm.Context.reinitialize
+
+    @functools.wraps(reinitialize)
+    def reinitialize_context(self: openmm.Context, preserveState: bool = False) -> None:
+        if not _openmmpolar.probeDevice(self):
+            raise openmm.OpenMMException(
+                "The Context cannot be reinitialized, because its device is lost. Only a new process can use the "
+                "device again: restart from a checkpoint, or let openmmpolar.supervise() do so."
+            )
+        reinitialize(self, preserveState)
+
+    openmm.Context.reinitialize = reinitialize_context
+
+
+def _explain_lost_device(
+    method: Callable[..., Any], find_context: Callable[[Any], openmm.Context | None]
+) -> Callable[..., Any]:
+    """Wraps Context.getState or an Integrator's step, so that its error says that the device is lost.
+
+    After a sticky fault every call to the device fails, and OpenMM's message names some array or kernel that had
+    nothing to do with the fault.
+    """
+
+    @functools.wraps(method)
+    def explaining(self: Any, *args: Any, **keywords: Any) -> Any:
+        try:
+            return method(self, *args, **keywords)
+        except openmm.OpenMMException as error:
+            context = find_context(self)
+            if str(error).startswith("openmm-polar") or context is None or _openmmpolar.probeDevice(context):
+                raise
+            try:
+                _openmmpolar.getDeviceReport(context)  # This raises, with the device, the step and the first error.
+            except openmm.OpenMMException as explanation:
+                raise explanation from error
+            raise
+
+    return explaining
