@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import zipfile
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from common import Array
+from openmmpolar._util.files import write_atomically
 
 #: Part of the settings. Raise it with any change to the files, or to the physics that Settings does not hold.
 FORMAT_VERSION = 1
@@ -78,12 +78,8 @@ class Store:
 
     def save(self, name: str, arrays: dict[str, Any]) -> None:
         """Write a file that appears whole or not at all."""
-        partial = self.directory / f"{name}.{os.getpid()}.partial"
-        with partial.open("wb") as file:
+        with write_atomically(self._path(name)) as file:
             np.savez(file, **arrays)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(self._path(name))
 
     def load(self, name: str) -> dict[str, Array]:
         try:

@@ -10,6 +10,7 @@ import numpy as np
 import openmm
 
 import openmmpolar
+from openmmpolar._util.files import write_atomically
 
 FORMAT, VERSION = "openmmpolar-validation", 1
 
@@ -38,13 +39,11 @@ def save(path: Path, record: Record) -> None:
         **{key: value for key, value in record.items() if key not in arrays},
     }
     text = json.dumps(header, indent=1) + "\n"
-    partial = path.with_suffix(".partial")
-    with partial.open("wb") as file:
+    with write_atomically(path) as file:
         if path.suffix == ".npz":
             np.savez_compressed(file, header=text, **arrays)
         else:
             file.write(text.encode())
-    partial.replace(path)
 
 
 def load(path: Path) -> Record:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import os
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ import numpy as np
 import openmm
 
 from .._util.arrays import Array
+from .._util.files import write_atomically
 from .._util.frames import Frame
 from .cases import TILE_ATOMS, BenchmarkError, Case
 from .systems import build_system
@@ -65,10 +65,8 @@ def _key(case: Case) -> str:
 
 def _store(path: Path, **arrays: Any) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
-    with partial.open("wb") as file:
+    with write_atomically(path) as file:
         np.savez_compressed(file, **arrays)
-    partial.replace(path)
 
 
 def _load(path: Path, *names: str) -> list[Any]:

@@ -10,20 +10,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from .._util import files
 from .settings import SupervisorError
 
 MANIFEST_VERSION = 1
 #: How long to wait for the lock, in seconds. The child of a killed supervisor holds it until it has died too.
 LOCK_PATIENCE = 3.0
-
-
-def sync(path: Path) -> None:
-    """Waits until a file, or a directory's list of names, is on disk."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
 
 
 class RunDirectory:
@@ -111,10 +103,5 @@ class RunDirectory:
 
     def write_atomically(self, path: Path, data: bytes, keep_as: Path | None = None) -> None:
         """Replaces a file, so that it is never half written. Its last content may be kept under another name."""
-        partial = self.private / "partial"
-        partial.write_bytes(data)
-        sync(partial)
-        if keep_as is not None and path.exists():
-            path.replace(keep_as)
-        partial.replace(path)
-        sync(path.parent)
+        with files.write_atomically(path, self.private / "partial", keep_as) as file:
+            file.write(data)

@@ -6,7 +6,7 @@ import hashlib
 from pathlib import Path
 from typing import TypedDict
 
-from .directory import sync
+from .._util.files import sync
 
 #: The start of a DCD file, which holds the counts of frames and steps. All else in any output is only appended to.
 DCD_COUNTS_SIZE = 48
