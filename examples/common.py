@@ -18,11 +18,11 @@ Array = NDArray[np.float64]
 
 TEMPERATURE = 298.15  # K
 THERMAL_ENERGY: float = (unit.MOLAR_GAS_CONSTANT_R * TEMPERATURE * unit.kelvin).value_in_unit(unit.kilojoule_per_mole)
-#: The force group of multipoles and van der Waals. The valence forces are in group 0.
+#: Multipoles and van der Waals are in this force group. The valence forces are in group 0.
 SLOW_GROUP = 1
-#: For multiple time steps: the nonbonded forces are computed once a step, and the valence forces twice.
+#: With multiple time steps, the nonbonded forces are computed once a step, and the valence forces twice.
 SUBSTEPS = [(0, 2), (SLOW_GROUP, 1)]
-#: In nm, the edge of the box in quick mode, and the range of edges allowed.
+#: The edge of the box, in nm, has the first value in quick mode, and must lie between the other two.
 QUICK_BOX, MIN_BOX, MAX_BOX = 1.1, 1.0, 30.0
 
 
@@ -97,7 +97,8 @@ def create_system(topology: app.Topology) -> openmm.System:
         if isinstance(force, openmm.AmoebaMultipoleForce | openmm.AmoebaVdwForce):
             force.setForceGroup(SLOW_GROUP)
 
-    openmmpolar.accelerate(system)  # The only line that a script for OpenMM's own AMOEBA forces lacks.
+    # This is the only line that a script for OpenMM's own AMOEBA forces lacks.
+    openmmpolar.accelerate(system)
     return system
 
 

@@ -1,4 +1,8 @@
-"""Turns the hydration example's stored windows into free energies, by thermodynamic integration (TI) and by MBAR."""
+"""Turns the hydration example's stored windows into free energies, by thermodynamic integration (TI) and by MBAR.
+
+TI follows Kirkwood (J. Chem. Phys. 3, 300, 1935), and MBAR follows Shirts and Chodera (J. Chem. Phys. 129, 124105,
+2008). The statistical inefficiency is that of Chodera et al. (J. Chem. Theory Comput. 3, 26, 2007).
+"""
 
 import json
 import logging
@@ -40,7 +44,7 @@ class Leg:
 
     ti: Estimate
     mbar: Estimate
-    #: The least overlap between neighboring windows.
+    #: This is the least overlap between neighboring windows.
     overlap: float
     lambdas: list[float]
     derivatives: list[Estimate]

@@ -12,10 +12,10 @@ import numpy as np
 from common import Array
 from openmmpolar._util.files import write_atomically
 
-#: Part of the settings. Raise it with any change to the files, or to the physics that Settings does not hold.
+#: This number is part of the settings. Raise it when the files change, or physics that Settings does not hold.
 FORMAT_VERSION = 1
 
-#: Gauss-Legendre panels (start, end, nodes) for each leg. The cavity opens around the middle of the first one.
+#: Each leg is cut into Gauss-Legendre panels (start, end, nodes). The cavity opens around the middle of the first leg.
 Panels = tuple[tuple[float, float, int], ...]
 FULL_PANELS: dict[str, Panels] = {
     "vdw": ((0.0, 0.45, 3), (0.45, 0.65, 4), (0.65, 1.0, 3)),

@@ -13,9 +13,9 @@ from hydration_protocol import Settings, Window
 from openmmpolar import BufferedVdwForce
 
 IONS = ("Li", "Na", "K", "Rb", "Cs", "Cl")
-#: The ion's index.
+#: The ion is the first particle.
 ION = 0
-#: The Context parameter that each leg changes.
+#: Each leg changes one Context parameter.
 PARAMETERS = {"vdw": BufferedVdwForce.Lambda(), "electrostatics": "electrostaticLambda"}
 #: With AMOEBA's usual power of 5, the cavity opens within a narrower range of lambda, which needs more windows.
 SOFTCORE_POWER = 2

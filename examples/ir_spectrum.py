@@ -14,11 +14,11 @@ import openmmpolar
 from common import Array
 
 TIME_STEP = 0.0005  # ps
-#: Steps between dipoles. Every 2 fs resolves wavenumbers up to 8,300/cm.
+#: A dipole is recorded every so many steps. One every 2 fs resolves wavenumbers up to 8,300/cm.
 INTERVAL = 4
-#: Dipoles in one segment of Welch's method, for a resolution of 8/cm.
+#: A segment of Welch's method has so many dipoles, which gives a resolution of 8/cm.
 SEGMENT = 2048
-#: In 1/cm, where to look for each band.
+#: Each band is looked for between these wavenumbers, in 1/cm.
 BANDS = {"Libration": (300, 1100), "Bend": (1300, 2100), "Stretch": (2800, 4200)}
 
 
@@ -44,7 +44,9 @@ def compute_spectrum(dipoles: Array, interval: float, volume: float) -> tuple[Ar
     """Return wavenumbers, and refractive index times absorption coefficient, both in 1/cm.
 
     The dipoles M are in e nm, their interval in ps, and the volume in nm^3. With the harmonic quantum correction,
-    n alpha = S / (6 epsilon_0 c V kT), where S is the two-sided spectral density of dM/dt.
+    n alpha = S / (6 epsilon_0 c V kT), where S is the two-sided spectral density of dM/dt (Ramirez,
+    Lopez-Ciudad, Kumar and Marx, J. Chem. Phys. 121, 3973, 2004). S is estimated by the method of Welch (IEEE Trans.
+    Audio Electroacoust. 15, 70, 1967).
     """
     seconds = interval * constants.pico
     current = np.diff(dipoles, axis=0) * constants.e * constants.nano / seconds

@@ -13,7 +13,7 @@ from common import Array
 
 PROBE_FILE = Path(__file__).with_name("n_methylacetamide.pdb")
 FIELD_UNIT = unit.kilojoule_per_mole / unit.nanometer / unit.elementary_charge
-#: 1 kJ/mol/nm/e in MV/cm.
+#: 1 kJ/mol/nm/e is so many MV/cm.
 MEGAVOLTS_PER_CM = 0.10364270
 #: The standard error comes from the means of so many blocks.
 BLOCKS = 5

@@ -13,7 +13,7 @@ from openmmpolar.platforms import is_gpu
 TEMPERATURE = 300 * unit.kelvin
 TIME_STEP = 2 * unit.femtosecond
 GAS_CONSTANT = unit.MOLAR_GAS_CONSTANT_R
-# Box edges in nm. The smallest is just over twice the van der Waals cutoff.
+# These box edges are in nm. The smallest is just over twice the van der Waals cutoff.
 GPU_BOX, CPU_BOX, SMALLEST_BOX = 4.0, 3.0, 1.9
 NUM_REPORTS = 10
 

@@ -88,7 +88,8 @@ def _choose_target(platform: str | None, precision: str) -> cases.Case:
 
 def _run(args: argparse.Namespace) -> bool:
     if args.command == "report":
-        from . import report  # only this needs pymbar and Matplotlib
+        # Only the report needs pymbar and Matplotlib.
+        from . import report
 
         return report.write(args.directory, args.discard, args.page)
     if args.command == "agreement":

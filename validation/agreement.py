@@ -70,7 +70,8 @@ def _build(structure: str) -> tuple[str, Array]:
         system, positions = systems.build_system(Case(pdb=pdb, nocutoff=structure.endswith("nocutoff")))
     systems.remove_forces(system, lambda force: force.getForceGroup() != systems.SLOW_GROUP)
     multipoles = systems.stock_multipoles(system)
-    multipoles.setPMEParameters(3.6, 48, 48, 48)  # a grid that no platform rounds up
+    # No platform rounds this grid up.
+    multipoles.setPMEParameters(3.6, 48, 48, 48)
     multipoles.setMutualInducedMaxIterations(200)
     vdw = next(force for force in system.getForces() if isinstance(force, openmm.AmoebaVdwForce))
     vdw.setForceGroup(_GROUPS["vdw"])

@@ -25,15 +25,15 @@ _SPARSE_RDF = 0.05
 class Liquid:
     """Each Comparison has the plugin first and stock second."""
 
-    #: By engine and for "gas", the stored record without its discarded samples.
+    #: Each engine, and "gas", has its stored record here, without the discarded samples.
     runs: dict[str, Record]
     density: Comparison  # g/cm³
-    #: In kJ/mol. Its errors are the liquid's alone, because the gas term is common to both engines.
+    #: The heat is in kJ/mol. Its errors are the liquid's alone, because the gas term is common to both engines.
     vaporization: Comparison
     dipole: Comparison  # Debye
-    #: The potential energy of an isolated molecule, in kJ/mol.
+    #: An isolated molecule has this potential energy, in kJ/mol.
     gas: Estimate
-    #: g(r), by the middle of each bin (nm).
+    #: This maps the middle of each bin (nm) to g(r).
     rdf: dict[float, Comparison]
 
 

@@ -13,7 +13,7 @@ from openmmpolar._util.arrays import Array
 logging.getLogger("pymbar").setLevel(logging.ERROR)
 from pymbar.timeseries import statistical_inefficiency  # noqa: E402
 
-#: The chance that a comparison fails although both runs sample one distribution.
+#: A comparison fails with this probability although both runs sample one distribution.
 FALSE_ALARM_RATE = 0.01
 #: With fewer independent samples, a series cannot tell its own correlation time.
 MIN_INDEPENDENT_SAMPLES = 15
@@ -29,7 +29,10 @@ class Estimate:
 
     @classmethod
     def of(cls, series: Array) -> "Estimate":
-        """With the statistical inefficiency g, n samples count as n/g independent ones."""
+        """With the statistical inefficiency g, n samples count as n/g independent ones.
+
+        Chodera et al. define g (J. Chem. Theory Comput. 3, 26, 2007).
+        """
         samples = len(series) / (statistical_inefficiency(series) if np.ptp(series) > 0 else 1.0)
         return cls(float(series.mean()), math.sqrt(series.var(ddof=1) / samples), samples)
 
@@ -41,11 +44,11 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Comparison:
-    """Welch's test of two independent estimates."""
+    """Welch's test of two independent estimates (Welch, Biometrika 34, 28, 1947)."""
 
     first: Estimate
     second: Estimate
-    #: How many such comparisons share one FALSE_ALARM_RATE (Bonferroni's correction).
+    #: So many comparisons share one FALSE_ALARM_RATE (Bonferroni's correction).
     family: int = 1
 
     @property

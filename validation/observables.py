@@ -22,7 +22,8 @@ def radial_distribution(points: Array, box: Array, edges: Array) -> Array:
     It is the number of pairs in each shell, over the number that an ideal gas would have there.
     """
     wrapped = np.mod(points, box)
-    tree = KDTree(np.where(wrapped < box, wrapped, 0.0), boxsize=box)  # a tiny negative number rounds to the length
+    # The remainder of a tiny negative number rounds to the length of the box, which KDTree refuses.
+    tree = KDTree(np.where(wrapped < box, wrapped, 0.0), boxsize=box)
     first, second = tree.query_pairs(edges[-1], output_type="ndarray").T
     separations = wrapped[first] - wrapped[second]
     pairs, _ = np.histogram(np.linalg.norm(separations - box * np.round(separations / box), axis=1), edges)

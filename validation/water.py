@@ -35,12 +35,13 @@ _SAVE_INTERVAL = 10.0  # s
 class Protocol:
     """What all the runs share. The settings of the forces are the benchmark's."""
 
-    #: The size wanted of the box.
+    #: The box gets about so many atoms.
     atoms: int = 4 * TILE_ATOMS
     temperature: float = 298.15  # K
     pressure: float = 1.0  # bar
     friction: float = 5.0  # 1/ps
-    step: float = 0.002  # ps; the valence forces take two steps in it
+    # The step is in ps. The valence forces take two steps in it.
+    step: float = 0.002
     barostat_interval: int = 15  # steps
     sample_interval: int = 250  # steps
     seed: int = 1

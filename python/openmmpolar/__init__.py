@@ -6,7 +6,7 @@ Call `accelerate(system)` before creating a Simulation. Importing this package l
 # ruff: noqa: E402
 from ._core import compatibility as _compatibility
 
-# Before any module loads the plugin's libraries, which fail obscurely beside another OpenMM.
+# This check comes before any module loads the plugin's libraries, which fail obscurely beside another OpenMM.
 _compatibility.require_matching_openmm()
 
 import sys as _sys

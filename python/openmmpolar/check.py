@@ -20,9 +20,9 @@ from ._util.arrays import Array, relative_error
 from .benchmark import cases, systems
 from .platforms import GPU_PLATFORMS, all_platforms, has_kernels, precisions_of
 
-#: MaxParticles and MaxGridPoints of the C++ library.
+#: These limits repeat MaxParticles and MaxGridPoints of the C++ library.
 MAX_PARTICLES, MAX_GRID_POINTS = 2**24, 2**28
-#: The largest relative error of the forces, by precision.
+#: The relative error of the forces must stay within these tolerances.
 TOLERANCES = {"single": 1e-4, "mixed": 1e-4, "double": 1e-6}
 _MULTIPOLE_GROUP, _VDW_GROUP = systems.SLOW_GROUP, systems.SLOW_GROUP + 1
 
@@ -46,7 +46,8 @@ class _Sample:
                     _, sigma, epsilon, _, *rest = force.getParticleParameters(atom)
                     force.setParticleParameters(atom, atom, sigma, epsilon, 1.0, *rest)
         multipoles = systems.stock_multipoles(system)
-        multipoles.setPMEParameters(3.6, 20, 20, 20)  # a grid that no platform rounds up
+        # No platform rounds this grid up.
+        multipoles.setPMEParameters(3.6, 20, 20, 20)
         multipoles.setMutualInducedTargetEpsilon(1e-6)
         return cls(openmm.XmlSerializer.serialize(system), positions)
 

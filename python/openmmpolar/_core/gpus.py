@@ -15,7 +15,7 @@ _NO_CUDA = (
     "Install it: pip install 'openmm[cuda13]', or 'openmm[cuda12]' for an older driver or GPU."
 )
 _NO_OPENCL = "This machine has an AMD GPU, but OpenMM finds no OpenCL driver. Install the GPU's OpenCL driver."
-# For each major version of CUDA, the package of its compiler.
+# Each major version of CUDA has its compiler in a package of another name.
 _NVRTC_PACKAGES = {12: "nvidia-cuda-nvrtc-cu12", 13: "nvidia-cuda-nvrtc"}
 
 

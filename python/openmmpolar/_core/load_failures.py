@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-#: For each pattern in a load failure, what to do.
+#: The first pattern that a load failure matches gives its remedy.
 _REMEDIES = (
     (r"libcuda\.so", "To use an NVIDIA GPU, install its driver. Without one, this is harmless."),
     (r"libnvrtc|libcufft", "Install the CUDA libraries: pip install 'openmm[cuda12]', or 'openmm[cuda13]'."),

@@ -9,7 +9,7 @@ from . import gpus, nvrtc
 from .platforms import GPU_PLATFORMS, all_platforms, has_kernels
 
 PLUGIN_DIRECTORY = Path(__file__).parents[1] / "lib" / "plugins"
-# The library that serves each platform.
+# Each platform has a library of its own.
 _LIBRARIES = {
     "Reference": "libOpenMMPolarReference.so",
     "CPU": "libOpenMMPolarCPU.so",

@@ -16,7 +16,7 @@ from .._util.frames import Frame
 from .cases import Case
 from .systems import SLOW_GROUP, TEMPERATURE, create_context, remove_forces
 
-#: The Ewald parameter (1/nm) and the grid.
+#: The tuple holds the Ewald parameter (1/nm) and the three sizes of the grid.
 PmeParameters = tuple[float, int, int, int]
 
 TIGHT_TOLERANCE = 1e-8  # Debye

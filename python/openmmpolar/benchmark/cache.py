@@ -15,7 +15,8 @@ from .._util.frames import Frame
 from .cases import TILE_ATOMS, BenchmarkError, Case
 from .systems import build_system
 
-#: Part of every file's key. Raise it when the layout of the files or the settings of the benchmark change.
+#: This number is part of every file's key. Raise it when the layout of the files or the settings of the benchmark
+#: change.
 CACHE_VERSION = 1
 
 
@@ -73,5 +74,6 @@ def _load(path: Path, *names: str) -> list[Any]:
     try:
         with path.open("rb") as file, np.load(file) as archive:
             return [archive[name] for name in names]
-    except Exception as error:  # NumPy, zipfile and zlib each have errors of their own
+    # NumPy, zipfile and zlib each have errors of their own.
+    except Exception as error:
         raise BenchmarkError(f"the cached file {path} is damaged ({error}); delete it, and it is made anew") from error

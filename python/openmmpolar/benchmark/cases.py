@@ -31,15 +31,15 @@ class BenchmarkError(Exception):
 class Case:
     """A structure, the physics to apply to it, and how to time it."""
 
-    #: The PDB file, or None for the built-in water box.
+    #: Without a PDB file, the case is the built-in water box.
     pdb: Path | None = None
-    #: The size wanted of the water box.
+    #: The water box gets about so many atoms.
     atoms: int = TILE_ATOMS
     forcefield: tuple[str, ...] = ("amoeba2018.xml",)
     nocutoff: bool = False
     polarization: str = "mutual"
     barostat: bool = False
-    #: One of OBSERVABLES to ask for after every step, or None.
+    #: The benchmark asks for this one of OBSERVABLES after every step.
     observe: str | None = None
     platform: str = "CUDA"
     precision: str = "mixed"
@@ -49,11 +49,11 @@ class Case:
     warmup: int = 100
     steps: int = 250
     blocks: int = 5
-    #: The length of the NVE run in ps, or 0 for none.
+    #: The NVE run lasts so many ps. With 0 there is none.
     drift: float = 0.0
-    #: For the CPU platform; None leaves the choice to OpenMM.
+    #: The CPU platform uses so many threads. None leaves the choice to OpenMM.
     threads: int | None = None
-    #: Whether to time the structure with fixed charges too.
+    #: If this is set, the structure is timed with fixed charges too.
     fixed_charge: bool = False
 
     @property

@@ -11,7 +11,7 @@ from typing import Any
 from .cases import BenchmarkError
 from .report import FORMAT, FORMAT_VERSION
 
-#: The least slowdown that counts, as a fraction of the old time, after the spread has been taken off.
+#: A slowdown counts if it reaches this fraction of the old time after the spread has been taken off.
 THRESHOLD = 0.05
 
 
@@ -37,10 +37,10 @@ class Timing:
 class CaseTimings:
     """The part of a case's result that is compared."""
 
-    #: None if the case failed before the plugin was timed.
+    #: This is None if the case failed before the plugin was timed.
     step: Timing | None
     kernels: dict[str, Timing]
-    #: The device and the versions, which may explain a difference.
+    #: The device and the versions may explain a difference.
     setting: dict[str, Any]
 
 

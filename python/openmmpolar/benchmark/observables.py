@@ -11,10 +11,10 @@ from openmm import unit
 import openmmpolar
 from openmmpolar import BufferedVdwForce
 
-#: Returns plain numbers in OpenMM's units.
+#: An observer returns plain numbers in OpenMM's units.
 Observer = Callable[[openmm.Context], Any]
 
-#: A small ligand's worth, and a whole number of waters.
+#: So many atoms make a small ligand, and also a whole number of waters.
 ALCHEMICAL_ATOMS = 21
 MULTIPOLE_LAMBDA = "multipoleLambda"
 

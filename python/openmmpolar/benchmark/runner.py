@@ -18,7 +18,8 @@ from typing import Any
 from .cases import Case
 from .engines import Engine, FixedChargeEngine, PluginEngine, StockEngine
 
-_engines: list[Engine] = []  # in a worker process, its one engine
+# In a worker process, this list holds its one engine.
+_engines: list[Engine] = []
 
 
 def _start_engine(kind: type[Engine], case: Case, cache: Path) -> None:
@@ -44,7 +45,8 @@ class Worker:
             return None
         try:
             return self.pool.submit(_call_engine, method, *arguments).result()
-        except Exception as error:  # whatever went wrong, the other cases' results are worth having
+        # Whatever went wrong, the other cases' results are worth having.
+        except Exception as error:
             self.failed = True
             self._errors.append(f"{self._label}, in {method}: {type(error).__name__}: {error}")
             return None

@@ -17,7 +17,7 @@ TEMPERATURE = 300.0  # K
 STEP_SIZE = 0.002  # ps
 TILE_EDGE = 3.0  # nm
 BAROSTAT_INTERVAL = 25
-#: The force group of multipoles and van der Waals. All else is in group 0.
+#: Multipoles and van der Waals are in this force group. All else is in group 0.
 SLOW_GROUP = 1
 
 _TERM_COUNTERS = ("getNumBonds", "getNumAngles", "getNumTorsions", "getNumTorsionTorsions")

@@ -5,10 +5,10 @@ from collections import defaultdict
 import openmm
 from openmm import unit
 
-#: In nm, the length assumed for a bond whose length is unknown, and from a virtual site to each of its atoms.
+#: These lengths, in nm, are assumed for a custom bond, and from a virtual site to each of its atoms.
 _CUSTOM_BOND_LENGTH, _VIRTUAL_SITE_LENGTH = 0.2, 0.1
 
-#: For each particle, those that are tied to it, and their distances in nm.
+#: This maps each particle to its bonded neighbors, and each of those to its distance in nm.
 Links = dict[int, dict[int, float]]
 
 

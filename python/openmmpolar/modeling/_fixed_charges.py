@@ -28,7 +28,7 @@ class ExceptionPair:
 
     first: int
     second: int
-    #: Its charge product over q_i q_j. None if both are zero, so that any factor fits; infinite if none does.
+    #: The ratio is the charge product over q_i q_j. It is None if any factor fits, and infinite if none does.
     ratio: float | None
     is_exclusion: bool
 

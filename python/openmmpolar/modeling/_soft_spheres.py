@@ -8,21 +8,24 @@ import openmm
 from .._core.bindings import findForce
 from .._util.arrays import Array
 
-# Radii in nm, a little short of the closest contacts in a liquid. Repartitioned hydrogens weigh up to 4 daltons.
+# These radii, in nm, fall a little short of the closest contacts in a liquid. Repartitioned hydrogens weigh up to 4
+# daltons.
 _HEAVY_RADIUS, _HYDROGEN_RADIUS, _VIRTUAL_RADIUS = 0.12, 0.07, 0.03
 _MAX_HYDROGEN_MASS = 4.5
-_OVERLAP_ENERGY = 2000.0  # kJ/mol, of two atoms at one point
+# Two atoms at one point have this energy, in kJ/mol.
+_OVERLAP_ENERGY = 2000.0
 _CONSTRAINT_STIFFNESS = 1e6  # kJ/mol/nm^2
-_TETHER_FORCE = 100.0  # kJ/mol/nm, at most
-_TETHER_WIDTH = 0.02  # nm
+# A position restraint pulls with at most this force, in kJ/mol/nm.
+_RESTRAINT_FORCE = 100.0
+_RESTRAINT_WIDTH = 0.02  # nm
 
-#: These keep molecules in shape. The other valence forces would add seconds to creating the stand-in's Context.
+#: These forces keep molecules in shape. The other valence forces would add seconds to creating the Context.
 _SHAPE_FORCES = (openmm.HarmonicBondForce, openmm.CustomBondForce, openmm.HarmonicAngleForce, openmm.CustomAngleForce)
 _DEVICE_PROPERTIES = ("DeviceIndex", "OpenCLPlatformIndex", "Precision", "Threads")
 
 
 def create_context(context: openmm.Context, positions: Array, masses: Array) -> openmm.Context:
-    """A Context in which atoms are soft spheres, held together by their bonds and loosely tied to where they are."""
+    """A Context in which atoms are soft spheres, held together by their bonds and weakly restrained in place."""
     real = context.getSystem()
     repulsion = _create_repulsion(real, masses)
     system = copy.deepcopy(real)
@@ -34,17 +37,17 @@ def create_context(context: openmm.Context, positions: Array, masses: Array) -> 
     for index in reversed(range(system.getNumConstraints())):
         springs.addBond(*system.getConstraintParameters(index), _CONSTRAINT_STIFFNESS)
         system.removeConstraint(index)
-    for force in (springs, repulsion, _create_tethers(positions, masses, real.usesPeriodicBoundaryConditions())):
+    for force in (springs, repulsion, _create_restraints(positions, masses, real.usesPeriodicBoundaryConditions())):
         system.addForce(force)
 
     platform = context.getPlatform()
     names = [name for name in _DEVICE_PROPERTIES if name in platform.getPropertyNames()]
     properties = {name: platform.getPropertyValue(context, name) for name in names}
-    stand_in = openmm.Context(system, openmm.VerletIntegrator(0.001), platform, properties)
-    stand_in.setPeriodicBoxVectors(*context.getState().getPeriodicBoxVectors())
-    for name in stand_in.getParameters():
-        stand_in.setParameter(name, context.getParameter(name))
-    return stand_in
+    soft = openmm.Context(system, openmm.VerletIntegrator(0.001), platform, properties)
+    soft.setPeriodicBoxVectors(*context.getState().getPeriodicBoxVectors())
+    for name in soft.getParameters():
+        soft.setParameter(name, context.getParameter(name))
+    return soft
 
 
 def _create_repulsion(system: openmm.System, masses: Array) -> openmm.CustomNonbondedForce:
@@ -73,10 +76,10 @@ def _bonded_pairs(system: openmm.System) -> list[tuple[int, int]]:
     return list({(min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]})
 
 
-def _create_tethers(positions: Array, masses: Array, periodic: bool) -> openmm.CustomExternalForce:
+def _create_restraints(positions: Array, masses: Array, periodic: bool) -> openmm.CustomExternalForce:
     """Keeps sound parts of the structure in place. The pull levels off, so it never holds an atom in a clash."""
     squared = "periodicdistance(x, y, z, x0, y0, z0)^2" if periodic else "(x-x0)^2 + (y-y0)^2 + (z-z0)^2"
-    force = openmm.CustomExternalForce(f"{_TETHER_FORCE}*sqrt({_TETHER_WIDTH}^2 + {squared})")
+    force = openmm.CustomExternalForce(f"{_RESTRAINT_FORCE}*sqrt({_RESTRAINT_WIDTH}^2 + {squared})")
     for name in ("x0", "y0", "z0"):
         force.addPerParticleParameter(name)
     for atom in np.flatnonzero(masses > 0):

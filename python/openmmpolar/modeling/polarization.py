@@ -25,7 +25,8 @@ def addInducedDipoles(
 
     Lennard-Jones, LJPME included, stays in the NonbondedForce. With zero polarizabilities the energy is unchanged, to
     within the error of PME. The charges of an excluded pair do not polarize each other; those of all other pairs do so
-    in full, with Thole damping. Call this before creating a Context.
+    in full, with Thole damping (Thole, Chem. Phys. 59, 341, 1981) in the form of AMOEBA (Ren and Ponder, J. Phys.
+    Chem. B 107, 5933, 2003). Call this before creating a Context.
 
     Parameters
     ----------

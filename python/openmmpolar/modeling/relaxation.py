@@ -1,7 +1,8 @@
 """Takes a structure with real clashes to one from which dynamics runs.
 
 The real forces have no usable gradient where atoms overlap or a local frame is degenerate. So the atoms are first
-shaken, and pushed apart in a stand-in System whose energy is finite everywhere. Only then is the real one minimized.
+displaced at random, and pushed apart in a System of soft spheres whose energy is finite everywhere. Only then is the
+real energy minimized.
 """
 
 from __future__ import annotations
@@ -14,11 +15,11 @@ from openmm import unit
 from .._util.arrays import Array
 from . import _soft_spheres
 
-#: The random displacement of each attempt, in nm.
-_SHAKES = (0.003, 0.01, 0.03)
-#: kJ/mol/nm. Several times the largest force at room temperature, and far below that of a clash.
+#: Each attempt displaces the atoms at random, with the next of these standard deviations, in nm.
+_DISPLACEMENTS = (0.003, 0.01, 0.03)
+#: This force, in kJ/mol/nm, is several times the largest at room temperature, and far below that of a clash.
 _MAX_FORCE = 2e4
-_STAND_IN_ITERATIONS = 500
+_SOFT_SPHERE_ITERATIONS = 500
 
 
 def relax(context: openmm.Context, maxIterations: int = 200) -> None:
@@ -47,14 +48,14 @@ def relax(context: openmm.Context, maxIterations: int = 200) -> None:
     masses = np.array([system.getParticleMass(i).value_in_unit(unit.dalton) for i in range(len(original))])
     movable = masses > 0
     start = _require_finite(system, original)
-    stand_in = _soft_spheres.create_context(context, start, masses)
+    soft = _soft_spheres.create_context(context, start, masses)
     random = np.random.default_rng(0)
-    for shake in _SHAKES:
+    for displacement in _DISPLACEMENTS:
         try:
-            stand_in.setPositions(start + movable[:, None] * random.normal(0, shake, start.shape))
-            stand_in.computeVirtualSites()
-            openmm.LocalEnergyMinimizer.minimize(stand_in, maxIterations=_STAND_IN_ITERATIONS)
-            context.setPositions(np.where(movable[:, None], _positions(stand_in), start))
+            soft.setPositions(start + movable[:, None] * random.normal(0, displacement, start.shape))
+            soft.computeVirtualSites()
+            openmm.LocalEnergyMinimizer.minimize(soft, maxIterations=_SOFT_SPHERE_ITERATIONS)
+            context.setPositions(np.where(movable[:, None], _positions(soft), start))
             _minimize(context, movable, maxIterations)
             return
         except openmm.OpenMMException as error:
