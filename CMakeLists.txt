@@ -25,7 +25,6 @@ include(GpuPlatforms)
 
 add_subdirectory(openmmapi)
 add_subdirectory(serialization)
-add_subdirectory(loader)
 polar_install_api()
 
 add_subdirectory(platforms/reference)

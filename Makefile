@@ -21,7 +21,7 @@ export CMAKE_CXX_COMPILER_LAUNCHER ?= ccache
 export CCACHE_BASEDIR := $(CURDIR)
 endif
 
-SOURCE_DIRS := cmake examples loader openmmapi platforms python serialization tests
+SOURCE_DIRS := cmake examples openmmapi physics platforms python serialization tests
 PIP := "$(BIN)/python" -m pip --disable-pip-version-check
 
 # Builds the wheel, with the tests ON or OFF, and installs it. Both share a build directory, so nothing is compiled twice.

@@ -1,34 +1,8 @@
-add_library(OpenMMPolar SHARED
-    src/Accelerate.cpp
-    src/BufferedVdwForce.cpp
-    src/BufferedVdwForceImpl.cpp
-    src/ControlRules.cpp
-    src/DampingRange.cpp
-    src/Diagnostics.cpp
-    src/DispersionCorrection.cpp
-    src/Failures.cpp
-    src/Minimization.cpp
-    src/MultipoleControls.cpp
-    src/MultipoleModel.cpp
-    src/OpenMMPrivates.cpp
-    src/PeriodicBox.cpp
-    src/PmeModuli.cpp
-    src/PmeParameters.cpp
-    src/PolarForceImpl.cpp
-    src/PolarizabilityProbe.cpp
-    src/PolarizableMultipoleForce.cpp
-    src/PolarizableMultipoleForceImpl.cpp
-    src/PolarizableMultipoleForceInContext.cpp
-    src/PolarizableMultipoleForceOptions.cpp
-    src/PredictorSchedule.cpp
-    src/ScaledPairs.cpp
-    src/SiteParameters.cpp
-    src/StockConversion.cpp
-    src/SystemMoments.cpp
-    src/TholePairs.cpp
-    src/Validation.cpp
-    src/VdwModel.cpp
-    src/VdwTypes.cpp)
-target_include_directories(OpenMMPolar PUBLIC include PRIVATE src)
-target_link_libraries(OpenMMPolar PUBLIC OpenMM::OpenMM PRIVATE OpenMM::Amoeba)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(OpenMMPolar SHARED ${sources})
+# Headers that are not public, and those of physics/, go by their paths from the root.
+target_include_directories(OpenMMPolar PUBLIC include "${PROJECT_SOURCE_DIR}")
+target_link_libraries(OpenMMPolar PUBLIC OpenMM::OpenMM PRIVATE OpenMM::Amoeba ${CMAKE_DL_LIBS})
+set_source_files_properties(src/core/Plugins.cpp PROPERTIES
+    COMPILE_DEFINITIONS POLAR_OPENMM_VERSION="${OPENMM_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
 polar_precompile(OpenMMPolar)

@@ -1,4 +1,2 @@
-target_sources(OpenMMPolar PRIVATE
-    src/BufferedVdwForceProxy.cpp
-    src/PolarizableMultipoleForceProxy.cpp
-    src/XmlElement.cpp)
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+target_sources(OpenMMPolar PRIVATE ${sources})

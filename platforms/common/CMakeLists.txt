@@ -1,17 +1,18 @@
 # The host code and kernel source that CUDA and OpenCL share.
 
-# polar_embed_kernels(<target> <function> <files>...) gives the target a function that returns the files' text by name.
+# polar_embed_kernels(<target> <function> <files>...) gives the target a function that returns the files' text.
 function(polar_embed_kernels target function)
     set(output "${CMAKE_CURRENT_BINARY_DIR}/${function}.cxx")
     set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/EmbedKernels.cmake")
     add_custom_command(OUTPUT "${output}"
-        COMMAND "${CMAKE_COMMAND}" "-DFUNCTION=${function}" "-DFILES=${ARGN}" "-DOUTPUT=${output}" -P "${script}"
+        COMMAND "${CMAKE_COMMAND}" "-DFUNCTION=${function}" "-DFILES=${ARGN}" "-DOUTPUT=${output}"
+            "-DROOT=${PROJECT_SOURCE_DIR}" -P "${script}"
         DEPENDS ${ARGN} "${script}" VERBATIM)
     target_sources(${target} PRIVATE "${output}")
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
-file(GLOB kernels CONFIGURE_DEPENDS src/kernels/* src/physics/*)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS src/*.cc src/primitives/*.h "${PROJECT_SOURCE_DIR}/physics/*.h")
 add_library(OpenMMPolarCommon STATIC EXCLUDE_FROM_ALL ${sources})
 polar_embed_kernels(OpenMMPolarCommon commonKernelFiles ${kernels})
 target_include_directories(OpenMMPolarCommon PUBLIC src)

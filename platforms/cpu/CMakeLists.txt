@@ -1,7 +1,13 @@
 include(CpuLibraries)
 find_package(Threads REQUIRED)
 
-polar_add_plugin(OpenMMPolarCPU src/CpuPlugin.cpp src/Team.cpp)
+# All other sources are compiled once for each instruction set.
+file(GLOB shared_sources src/CpuPlugin.cpp src/runtime/ThreadTeam.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+list(REMOVE_ITEM sources ${shared_sources})
+
+polar_add_plugin(OpenMMPolarCPU ${shared_sources})
+target_include_directories(OpenMMPolarCPU PRIVATE src)
 target_include_directories(OpenMMPolarCPU SYSTEM PRIVATE "${OPENMM_INCLUDE_DIR}/openmm/reference")
 target_link_libraries(OpenMMPolarCPU PRIVATE Threads::Threads)
 # No other library may bind to a template that was compiled here for AVX2.
@@ -9,12 +15,10 @@ target_link_options(OpenMMPolarCPU PRIVATE "LINKER:--version-script=${CMAKE_CURR
 
 # Compiles the stages for one instruction set, into a namespace of that name.
 function(polar_add_instruction_set name)
-    file(GLOB sources CONFIGURE_DEPENDS src/stages/*.cpp)
     set(target OpenMMPolarCPU${name})
     add_library(${target} OBJECT ${sources})
     target_include_directories(${target} PRIVATE src)
-    target_include_directories(${target} SYSTEM PRIVATE
-        ../common/src/physics "${OPENMM_INCLUDE_DIR}/openmm/reference")
+    target_include_directories(${target} SYSTEM PRIVATE "${OPENMM_INCLUDE_DIR}/openmm/reference")
     target_compile_definitions(${target} PRIVATE POLAR_ISA=${name} ducc0=ducc${name})
     # None of these lets the compiler reorder a sum, or assume that numbers are finite.
     target_compile_options(${target} PRIVATE ${ARGN} -fvisibility=hidden
@@ -27,7 +31,7 @@ endfunction()
 
 if(POLAR_SANITIZE) # Instrumenting the inlined pair loops, or DUCC, would take minutes.
     add_compile_definitions(POLAR_SANITIZE)
-    set_source_files_properties(src/stages/LineFft.cpp PROPERTIES
+    set_source_files_properties(src/mesh/LineFft.cpp PROPERTIES
         COMPILE_OPTIONS "-fno-sanitize=all;-g0" SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
@@ -35,7 +39,7 @@ endif()
 polar_add_instruction_set(Baseline)
 if(POLAR_BUILD_AVX2 AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     polar_add_instruction_set(Avx2 -mavx2 -mfma -mpopcnt -mtune=haswell -DPOLAR_AVX2)
-    set_source_files_properties(src/stages/FftSupport.cpp PROPERTIES
+    set_source_files_properties(src/mesh/FftSupport.cpp PROPERTIES
         COMPILE_OPTIONS "-mno-avx;-mno-popcnt" SKIP_PRECOMPILE_HEADERS ON)
     target_compile_definitions(OpenMMPolarCPU PRIVATE POLAR_HAS_AVX2)
     set_target_properties(OpenMMPolarCPUAvx2 PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # one pass of clang-tidy

@@ -1,21 +1,5 @@
-polar_add_plugin(OpenMMPolarReference
-    src/ReferenceDiis.cpp
-    src/ReferenceDipolePredictor.cpp
-    src/ReferenceDipoleSolver.cpp
-    src/ReferenceElectrostatics.cpp
-    src/ReferenceFourier.cpp
-    src/ReferenceKernelFactory.cpp
-    src/ReferenceLocalFrames.cpp
-    src/ReferenceMultipoleKernel.cpp
-    src/ReferenceNeighbors.cpp
-    src/ReferencePairPhysics.cpp
-    src/ReferenceParameterDerivatives.cpp
-    src/ReferencePmeGrid.cpp
-    src/ReferenceRealSpace.cpp
-    src/ReferenceReciprocalSpace.cpp
-    src/ReferenceResults.cpp
-    src/ReferenceStructure.cpp
-    src/ReferenceVdwKernel.cpp
-    src/ReferenceVdwPhysics.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+polar_add_plugin(OpenMMPolarReference ${sources})
+target_include_directories(OpenMMPolarReference PRIVATE src)
 target_include_directories(OpenMMPolarReference SYSTEM PRIVATE "${OPENMM_INCLUDE_DIR}/openmm/reference")
 polar_precompile(OpenMMPolarReference)

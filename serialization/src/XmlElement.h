@@ -3,8 +3,8 @@
 
 // Strict access to SerializationNodes. Their own getters would read "abc" as 0 and "1,5" as 1.
 
-#include "Validation.h"
 #include "openmm/serialization/SerializationNode.h"
+#include "openmmapi/src/core/Validation.h"
 #include <string>
 #include <vector>
 

@@ -14,7 +14,7 @@ add_executable(polar_tests
     TestSerialization.cpp
     TestSystems.cpp
     TestValidation.cpp
-    "${PROJECT_SOURCE_DIR}/platforms/cpu/src/Team.cpp")
+    "${PROJECT_SOURCE_DIR}/platforms/cpu/src/runtime/ThreadTeam.cpp")
 target_include_directories(polar_tests PRIVATE "${PROJECT_SOURCE_DIR}/platforms/cpu/src")
 polar_precompile(polar_tests <gtest/gtest.h>)
 target_link_libraries(polar_tests PRIVATE OpenMMPolar OpenMM::Amoeba GTest::gtest ${CMAKE_DL_LIBS})

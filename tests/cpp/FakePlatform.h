@@ -3,7 +3,7 @@
 
 #include "ReferencePlatform.h"
 #include "openmm/KernelFactory.h"
-#include "openmmpolar/internal/PolarKernels.h"
+#include "openmmapi/src/core/PolarKernel.h"
 #include <functional>
 
 /** What the kernels of a FakePlatform do, and what has been asked of them. */

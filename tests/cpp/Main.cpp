@@ -1,6 +1,6 @@
 #include "Environment.h"
 #include "openmm/Platform.h"
-#include "openmmpolar/internal/PolarKernels.h"
+#include "openmmapi/src/core/PolarKernel.h"
 #include <cstdlib>
 #include <dlfcn.h>
 #include <filesystem>

@@ -1,7 +1,7 @@
 // What the platforms are given for scalings, the field, scale factors and Thole pairs.
 
 #include "TestSystems.h"
-#include "openmmpolar/internal/MultipoleModel.h"
+#include "openmmapi/src/electrostatics/model/MultipoleModel.h"
 #include <tuple>
 
 using namespace OpenMMPolar;

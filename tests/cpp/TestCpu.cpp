@@ -1,6 +1,6 @@
 // The CPU platform's threads, and its stages on a System that takes several chunks.
-#include "Team.h"
 #include "TestSystems.h"
+#include "runtime/ThreadTeam.h"
 #include <random>
 
 using OpenMM::Vec3;

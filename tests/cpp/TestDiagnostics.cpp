@@ -4,7 +4,7 @@
 #include "TestSystems.h"
 #include "openmm/ATMForce.h"
 #include "openmm/CustomCVForce.h"
-#include "openmmpolar/internal/Failures.h"
+#include "openmmapi/src/core/Failures.h"
 #include <thread>
 
 using namespace OpenMMPolar;

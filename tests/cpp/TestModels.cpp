@@ -1,10 +1,10 @@
 // What the platforms are given.
 
 #include "TestSystems.h"
-#include "openmmpolar/internal/Constants.h"
-#include "openmmpolar/internal/MultipoleModel.h"
-#include "openmmpolar/internal/PmeModuli.h"
-#include "openmmpolar/internal/VdwModel.h"
+#include "openmmapi/src/core/Constants.h"
+#include "openmmapi/src/core/PmeModuli.h"
+#include "openmmapi/src/electrostatics/model/MultipoleModel.h"
+#include "openmmapi/src/vdw/VdwModel.h"
 #include <cmath>
 #include <tuple>
 

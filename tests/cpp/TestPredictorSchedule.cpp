@@ -1,4 +1,4 @@
-#include "openmmpolar/internal/PredictorSchedule.h"
+#include "openmmapi/src/electrostatics/PredictorSchedule.h"
 #include <cmath>
 #include <gtest/gtest.h>
 #include <limits>

@@ -7,7 +7,7 @@
 #include "openmm/State.h"
 #include "openmm/VerletIntegrator.h"
 #include "openmm/serialization/XmlSerializer.h"
-#include "openmmpolar/internal/MultipoleModel.h"
+#include "openmmapi/src/electrostatics/model/MultipoleModel.h"
 #include <functional>
 #include <gtest/gtest.h>
 #include <limits>

@@ -2,9 +2,9 @@
 
 #include "TestSystems.h"
 #include "openmm/AmoebaGeneralizedKirkwoodForce.h"
-#include "openmmpolar/internal/Constants.h"
-#include "openmmpolar/internal/MultipoleModel.h"
-#include "openmmpolar/internal/VdwModel.h"
+#include "openmmapi/src/core/Constants.h"
+#include "openmmapi/src/electrostatics/model/MultipoleModel.h"
+#include "openmmapi/src/vdw/VdwModel.h"
 #include <cmath>
 #include <tuple>
 

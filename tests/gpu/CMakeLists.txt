@@ -1,7 +1,7 @@
 # What the Python tests in this directory need built. They find it through POLAR_BUILD_DIR.
 
 add_executable(WriteKernelSources WriteKernelSources.cpp)
-polar_embed_kernels(WriteKernelSources cudaKernelFiles "${PROJECT_SOURCE_DIR}/platforms/cuda/src/kernels/cudaDialect.cc")
+polar_embed_kernels(WriteKernelSources cudaKernelFiles "${PROJECT_SOURCE_DIR}/platforms/cuda/src/cudaDialect.cc")
 target_link_libraries(WriteKernelSources PRIVATE OpenMMPolarCommon)
 
 foreach(platform OpenCL CUDA)

@@ -1,7 +1,8 @@
 // Writes CUDA programs as the plugin assembles them, so that they can be compiled where there is no GPU.
 //
 //     WriteKernelSources DIRECTORY     gives DIRECTORY/VARIANT.PROGRAM.cu
-#include "KernelVariant.h"
+#include "runtime/KernelVariant.h"
+#include <filesystem>
 #include <fstream>
 #include <iostream>
 
@@ -66,8 +67,8 @@ int main(int argc, char** argv) {
         for (const auto& [file, text] : commonKernelFiles()) {
             if (text.find("KERNEL void") == std::string::npos)
                 continue;
-            std::ofstream output(std::string(argv[1]) + "/" + variant.name + "." + file.substr(0, file.find('.')) +
-                                 ".cu");
+            std::ofstream output(std::string(argv[1]) + "/" + variant.name + "." +
+                                 std::filesystem::path(file).stem().string() + ".cu");
             output << assembleProgram(file, cudaKernelFiles().at("cudaDialect.cc"), definesOf(variant));
             if (!output) {
                 std::cerr << "cannot write to " << argv[1] << '\n';

@@ -1,8 +1,8 @@
 #include "CommonKernels.h"
-#include "MultipoleQueries.h"
-#include "VdwEngine.h"
+#include "electrostatics/MultipoleQueries.h"
 #include "openmm/KernelFactory.h"
-#include "openmmpolar/internal/PolarKernels.h"
+#include "openmmapi/src/core/PolarKernel.h"
+#include "pairs/VdwEngine.h"
 
 using namespace OpenMM;
 

@@ -1,7 +1,7 @@
 #ifndef OPENMMPOLAR_CPU_INSTRUCTIONSETS_H_
 #define OPENMMPOLAR_CPU_INSTRUCTIONSETS_H_
 
-#include "openmmpolar/internal/PolarKernels.h"
+#include "openmmapi/src/core/PolarKernel.h"
 
 // All that is in stages/ is compiled once for each instruction set, into a namespace of its own. These are the only
 // ways in. Each creates the kernel of that name, which the caller owns.

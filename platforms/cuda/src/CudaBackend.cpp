@@ -1,7 +1,7 @@
 #include "CudaBackend.h"
 #include "CudaHandles.h"
-#include "Scheduling.h"
 #include "openmm/internal/ContextImpl.h"
+#include "runtime/Scheduling.h"
 #include <dlfcn.h>
 #include <fstream>
 #include <limits>

@@ -1,7 +1,7 @@
 #ifndef OPENMMPOLAR_CUDABACKEND_H_
 #define OPENMMPOLAR_CUDABACKEND_H_
 
-#include "Backend.h"
+#include "runtime/Backend.h"
 
 namespace OpenMMPolar {
 

@@ -3,8 +3,8 @@
 
 // Owners of the driver's objects. They ignore errors on release: after a fault, every call fails.
 
-#include "Backend.h"
 #include "CudaContext.h"
+#include "runtime/Backend.h"
 
 namespace OpenMMPolar {
 

@@ -1,7 +1,7 @@
 #ifndef OPENMMPOLAR_OPENCLBACKEND_H_
 #define OPENMMPOLAR_OPENCLBACKEND_H_
 
-#include "Backend.h"
+#include "runtime/Backend.h"
 
 namespace OpenMMPolar {
 

@@ -1,0 +1,48 @@
+#include "openmmapi/src/core/PmeModuli.h"
+#include "openmmapi/src/core/Constants.h"
+#include <array>
+#include <cmath>
+#include <complex>
+
+namespace OpenMMPolar {
+
+namespace {
+
+static_assert(PmeOrder == 5, "the spline's values below are those of order 5");
+
+/** |sum over j of M5(j) exp(2 pi i n j / size)|^2 */
+double splineModulus(int n, int size) {
+    constexpr std::array<double, 4> SplineAtKnots = {1.0 / 24, 11.0 / 24, 11.0 / 24, 1.0 / 24};
+    std::complex<double> sum;
+    for (int j = 0; j < 4; j++)
+        sum += std::polar(SplineAtKnots[j], 2 * Pi * n * j / size);
+    return std::norm(sum);
+}
+
+/** The least-squares correction for aliasing: (1 + sum of g^10) / (1 + sum of g^5), with g = n / (n + j size). */
+double aliasingFactor(int n, int size) {
+    constexpr int Aliases = 50;
+    double sumOfSquares = 1.0, sum = 1.0;
+    for (int j = 1; j <= Aliases; j++)
+        for (const int sign : {-1, 1}) {
+            const double term = std::pow(n / (n + static_cast<double>(size) * sign * j), PmeOrder);
+            sum += term;
+            sumOfSquares += term * term;
+        }
+    return sumOfSquares / sum;
+}
+
+} // namespace
+
+std::vector<double> computePmeModuli(int size) {
+    std::vector<double> moduli(size);
+    for (int n = 0; 2 * n <= size; n++) {
+        // A spline of odd order has a zero at the Nyquist frequency. The aliasing factor is huge there, so any
+        // positive value removes that plane.
+        const double modulus = splineModulus(2 * n == size ? n - 1 : n, size);
+        moduli[n] = moduli[(size - n) % size] = modulus * std::pow(aliasingFactor(n, size), 2);
+    }
+    return moduli;
+}
+
+} // namespace OpenMMPolar

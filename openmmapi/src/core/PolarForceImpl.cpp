@@ -1,0 +1,101 @@
+#include "openmmapi/src/core/PolarForceImpl.h"
+#include "openmm/Force.h"
+#include "openmmapi/src/core/Failures.h"
+#include "openmmapi/src/core/PeriodicBox.h"
+#include "openmmapi/src/core/Validation.h"
+#include "openmmapi/src/interop/privates/OpenMMPrivates.h"
+#include "openmmpolar/Minimization.h"
+#include <algorithm>
+#include <mutex>
+#include <set>
+#include <utility>
+
+namespace OpenMMPolar {
+
+namespace {
+
+struct Registry {
+    std::mutex mutex;
+    std::set<PolarKernel*> kernels;
+};
+
+/** Never destroyed, because a Context may outlive this library's static objects. */
+Registry& getRegistry() {
+    static auto* registry = new Registry;
+    return *registry;
+}
+
+} // namespace
+
+PolarForceImpl::PolarForceImpl(const char* forceName, std::string kernelName)
+    : forceName(forceName), kernelName(std::move(kernelName)) {}
+
+PolarForceImpl::~PolarForceImpl() {
+    const std::lock_guard lock(getRegistry().mutex);
+    getRegistry().kernels.erase(activeKernel);
+}
+
+void PolarForceImpl::adoptKernel(const OpenMM::Kernel& created) {
+    kernel = created;
+    activeKernel = &kernel.getAs<PolarKernel>();
+    const std::lock_guard lock(getRegistry().mutex);
+    getRegistry().kernels.insert(activeKernel);
+}
+
+void PolarForceImpl::probeAll() noexcept {
+    const std::lock_guard lock(getRegistry().mutex);
+    for (PolarKernel* live : getRegistry().kernels)
+        live->probeDevice();
+}
+
+double PolarForceImpl::calcForcesAndEnergy(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy,
+                                           int groups) {
+    if ((static_cast<unsigned>(groups) & (1U << getOwner().getForceGroup())) == 0)
+        return 0.0;
+    requireUsableBox(context);
+    try {
+        return evaluate(context, includeForces, includeEnergy);
+    } catch (const StructureError&) {
+        if (!MinimizationScope::isActive())
+            throw;
+        return MinimizationScope::RejectedEnergy;
+    }
+}
+
+void PolarForceImpl::requireKernel() const {
+    if (activeKernel == nullptr)
+        Validator(forceName).fail("the Context's last reinitialize() failed. Mend the error that it reported, and "
+                                  "call reinitialize() again.");
+}
+
+int PolarForceImpl::findDerivative(const std::string& name) const {
+    const auto found = std::find(derivativeNames.begin(), derivativeNames.end(), name);
+    if (found == derivativeNames.end())
+        Validator(forceName).fail("the energy is not differentiated by '", name,
+                                  "'. Call addEnergyParameterDerivative() before creating the Context.");
+    return static_cast<int>(found - derivativeNames.begin());
+}
+
+void PolarForceImpl::requireUsableBox(OpenMM::ContextImpl& context) const {
+    if (extent.periodic)
+        requireBoxFitsCutoff(forceName, getCurrentBox(context), extent.cutoff);
+}
+
+void PolarForceImpl::requireReadyForQuery(OpenMM::ContextImpl& context) const {
+    if (!hasPositions(context))
+        Validator(forceName).fail("particle positions have not been set. Call Context.setPositions() first.");
+    requireUsableBox(context);
+}
+
+void PolarForceImpl::requireUpdatable(int numParticles) const {
+    requireKernel();
+    const Validator validator(forceName);
+    if (numParticles != extent.numParticles)
+        validator.fail("the number of particles has changed from ", extent.numParticles, " to ", numParticles,
+                       ". Call Context.reinitialize() instead of updateParametersInContext().");
+    if (getOwner().usesPeriodicBoundaryConditions() != extent.periodic)
+        validator.fail("the nonbonded method has changed. Call Context.reinitialize() instead of "
+                       "updateParametersInContext().");
+}
+
+} // namespace OpenMMPolar

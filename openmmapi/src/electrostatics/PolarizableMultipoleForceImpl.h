@@ -1,0 +1,66 @@
+#ifndef OPENMMPOLAR_POLARIZABLEMULTIPOLEFORCEIMPL_H_
+#define OPENMMPOLAR_POLARIZABLEMULTIPOLEFORCEIMPL_H_
+
+#include "openmmapi/src/core/PeriodicBox.h"
+#include "openmmapi/src/core/PolarForceImpl.h"
+#include "openmmapi/src/electrostatics/PolarizabilityProbe.h"
+#include "openmmapi/src/electrostatics/model/ControlRules.h"
+#include "openmmpolar/PolarizableMultipoleForce.h"
+#include <map>
+#include <string>
+#include <vector>
+
+namespace OpenMMPolar {
+
+/** A PolarizableMultipoleForce in one Context: the part that is the same on every platform. */
+class PolarizableMultipoleForceImpl : public PolarForceImpl {
+public:
+    /** In the lab frame, in e nm. */
+    struct Dipoles {
+        std::vector<OpenMM::Vec3> permanent, induced;
+    };
+
+    explicit PolarizableMultipoleForceImpl(const PolarizableMultipoleForce& owner);
+    void initialize(OpenMM::ContextImpl& context) override;
+    const PolarizableMultipoleForce& getOwner() const override { return owner; }
+    std::map<std::string, double> getDefaultParameters() override;
+
+    void updateParameters(OpenMM::ContextImpl& context);
+    void getPmeParameters(double& alpha, int& nx, int& ny, int& nz) const;
+    SolverStatistics getSolverStatistics() const;
+    Dipoles getDipoles(OpenMM::ContextImpl& context);
+    std::vector<OpenMM::Vec3> getTotalDipoles(OpenMM::ContextImpl& context);
+    std::vector<double> getElectrostaticPotential(OpenMM::ContextImpl& context,
+                                                  const std::vector<OpenMM::Vec3>& points);
+    std::vector<double> getSystemMoments(OpenMM::ContextImpl& context);
+    EnergyComponents getEnergyComponents(OpenMM::ContextImpl& context);
+    OpenMM::Vec3 getSystemDipole(OpenMM::ContextImpl& context);
+    std::vector<OpenMM::Vec3> getElectricField(OpenMM::ContextImpl& context, const std::vector<int>& particles,
+                                               std::vector<int> excludedSources);
+    Matrix3 getPolarizabilityTensor(OpenMM::ContextImpl& context);
+    Matrix3 getVirial(OpenMM::ContextImpl& context);
+    double getDerivative(OpenMM::ContextImpl& context, const std::string& name);
+
+private:
+    using KernelType = CalcPolarizableMultipoleForceKernel;
+
+    double evaluate(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy) override;
+    /** Keeps what later queries need of the model that the kernel has accepted. */
+    void remember(MultipoleModel model, ControlRules newRules);
+    /** The kernel, with the controls of the Context's current parameters. */
+    KernelType& getControlledKernel(OpenMM::ContextImpl& context) const;
+    /** The same, after checking that the Context can answer a query. */
+    KernelType& getKernelForQuery(OpenMM::ContextImpl& context) const;
+
+    const PolarizableMultipoleForce& owner;
+    /// The System's default box when the Context was created. It sizes automatic grids, in updates too.
+    PeriodicBox gridBox;
+    double ewaldAlpha = 0.0;
+    std::vector<MultipoleSite> sites;
+    ControlRules rules;
+    PolarizabilityProbe probe;
+};
+
+} // namespace OpenMMPolar
+
+#endif

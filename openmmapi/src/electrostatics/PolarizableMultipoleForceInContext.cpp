@@ -1,0 +1,81 @@
+// The methods of PolarizableMultipoleForce that act on a Context. Each hands over to its Impl there.
+
+#include "openmmapi/src/electrostatics/PolarizableMultipoleForceImpl.h"
+
+using namespace OpenMM;
+
+namespace OpenMMPolar {
+
+namespace {
+
+using Impl = PolarizableMultipoleForceImpl;
+
+} // namespace
+
+ForceImpl* PolarizableMultipoleForce::createImpl() const {
+    return new Impl(*this);
+}
+
+void PolarizableMultipoleForce::getPMEParametersInContext(const Context& context, double& alpha, int& nx, int& ny,
+                                                          int& nz) const {
+    dynamic_cast<const Impl&>(getImplInContext(context)).getPmeParameters(alpha, nx, ny, nz);
+}
+
+SolverStatistics PolarizableMultipoleForce::getSolverStatistics(Context& context) const {
+    return dynamic_cast<Impl&>(getImplInContext(context)).getSolverStatistics();
+}
+
+void PolarizableMultipoleForce::getLabFramePermanentDipoles(Context& context, std::vector<Vec3>& dipoles) {
+    dipoles = dynamic_cast<Impl&>(getImplInContext(context)).getDipoles(getContextImpl(context)).permanent;
+}
+
+void PolarizableMultipoleForce::getInducedDipoles(Context& context, std::vector<Vec3>& dipoles) {
+    dipoles = dynamic_cast<Impl&>(getImplInContext(context)).getDipoles(getContextImpl(context)).induced;
+}
+
+void PolarizableMultipoleForce::getTotalDipoles(Context& context, std::vector<Vec3>& dipoles) {
+    dipoles = dynamic_cast<Impl&>(getImplInContext(context)).getTotalDipoles(getContextImpl(context));
+}
+
+void PolarizableMultipoleForce::getElectrostaticPotential(const std::vector<Vec3>& inputGrid, Context& context,
+                                                          std::vector<double>& outputElectrostaticPotential) {
+    outputElectrostaticPotential =
+        dynamic_cast<Impl&>(getImplInContext(context)).getElectrostaticPotential(getContextImpl(context), inputGrid);
+}
+
+void PolarizableMultipoleForce::getSystemMultipoleMoments(Context& context,
+                                                          std::vector<double>& outputMultipoleMoments) {
+    outputMultipoleMoments = dynamic_cast<Impl&>(getImplInContext(context)).getSystemMoments(getContextImpl(context));
+}
+
+EnergyComponents PolarizableMultipoleForce::getEnergyComponents(Context& context) {
+    return dynamic_cast<Impl&>(getImplInContext(context)).getEnergyComponents(getContextImpl(context));
+}
+
+Vec3 PolarizableMultipoleForce::getSystemDipole(Context& context) {
+    return dynamic_cast<Impl&>(getImplInContext(context)).getSystemDipole(getContextImpl(context));
+}
+
+std::vector<Vec3> PolarizableMultipoleForce::getElectricField(Context& context, const std::vector<int>& particles,
+                                                              const std::vector<int>& excludedSources) {
+    return dynamic_cast<Impl&>(getImplInContext(context))
+        .getElectricField(getContextImpl(context), particles, excludedSources);
+}
+
+std::array<Vec3, 3> PolarizableMultipoleForce::getPolarizabilityTensor(Context& context) {
+    return dynamic_cast<Impl&>(getImplInContext(context)).getPolarizabilityTensor(getContextImpl(context));
+}
+
+std::array<Vec3, 3> PolarizableMultipoleForce::getVirial(Context& context) {
+    return dynamic_cast<Impl&>(getImplInContext(context)).getVirial(getContextImpl(context));
+}
+
+double PolarizableMultipoleForce::getEnergyParameterDerivative(Context& context, const std::string& name) {
+    return dynamic_cast<Impl&>(getImplInContext(context)).getDerivative(getContextImpl(context), name);
+}
+
+void PolarizableMultipoleForce::updateParametersInContext(Context& context) {
+    dynamic_cast<Impl&>(getImplInContext(context)).updateParameters(getContextImpl(context));
+}
+
+} // namespace OpenMMPolar

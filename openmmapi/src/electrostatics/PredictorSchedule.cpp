@@ -1,0 +1,65 @@
+#include "openmmapi/src/electrostatics/PredictorSchedule.h"
+#include <algorithm>
+
+namespace OpenMMPolar {
+
+namespace {
+
+/// A guess whose relative residual exceeds this did not come from the same trajectory.
+constexpr double PoorGuess = 0.3;
+
+double binomial(int n, int k) {
+    double result = 1.0;
+    for (int i = 1; i <= k; i++)
+        result = result * (n - k + i) / i;
+    return result;
+}
+
+/** The weight of the solution j steps back, out of n: (-1)^(j+1) j C(2n, n-j) / C(2n-2, n-1). */
+double predictorWeight(int n, int j) {
+    return (j % 2 == 1 ? 1 : -1) * j * binomial(2 * n, n - j) / binomial(2 * n - 2, n - 1);
+}
+
+} // namespace
+
+PredictorSchedule::Plan PredictorSchedule::plan(double time) const {
+    Plan result;
+    result.storeSlot = slots.back();
+    if (size == 0 || time < newestTime)
+        return result;
+    result.newestSlot = slots[0];
+    // A step that is evaluated again gets the same guess again, so that getState() leaves no trace in a trajectory.
+    const int skipped = time == newestTime ? 1 : 0;
+    const int steps = std::min(size - skipped, Depth);
+    for (int j = 1; j <= steps; j++)
+        result.weights[slots[skipped + j - 1]] = predictorWeight(steps, j);
+    result.hasGuess = steps > 0;
+    return result;
+}
+
+void PredictorSchedule::record(double time, const Box& box, const Outcome& outcome) {
+    const bool continues = size > 0 && time >= newestTime;
+    const bool sameTime = continues && time == newestTime;
+    const bool newBox = continues && box != newestBox;
+    if (continues && !outcome.moved && !newBox) {
+        if (sameTime) // The same step again. A parameter may have changed, so the later solution counts.
+            std::swap(slots.front(), slots.back());
+        return;
+    }
+
+    const bool poorGuess = plan(time).hasGuess && !(outcome.guessError < PoorGuess);
+    const bool notATimeStep = sameTime && !newBox && !newestIsProvisional;
+    if (!continues || poorGuess || notATimeStep)
+        size = 0;
+    if (sameTime && size > 0) {
+        std::swap(slots.front(), slots.back());
+    } else {
+        std::rotate(slots.begin(), slots.end() - 1, slots.end());
+        size = std::min(size + 1, Depth + 1);
+    }
+    newestTime = time;
+    newestBox = box;
+    newestIsProvisional = newBox;
+}
+
+} // namespace OpenMMPolar

@@ -1,0 +1,83 @@
+#include "openmmapi/src/electrostatics/model/MultipoleModel.h"
+#include "openmm/AmoebaGeneralizedKirkwoodForce.h"
+#include "openmmapi/src/core/PeriodicBox.h"
+#include "openmmapi/src/core/Validation.h"
+#include "openmmapi/src/electrostatics/model/ControlRules.h"
+#include "openmmapi/src/electrostatics/model/PmeParameters.h"
+#include "openmmapi/src/electrostatics/model/ScaledPairs.h"
+#include "openmmapi/src/electrostatics/model/SiteParameters.h"
+#include "openmmapi/src/electrostatics/model/TholePairs.h"
+#include <numeric>
+
+namespace OpenMMPolar {
+
+namespace {
+
+using Force = PolarizableMultipoleForce;
+
+/** Even a setting that the chosen methods do not use must be a finite number of the right sign. */
+void checkSettings(const Force& force) {
+    const Validator validator(MultipoleForceName);
+    validator.requireNotNegative("cutoff", force.getCutoffDistance());
+    validator.requireNotNegative("Ewald parameter alpha", force.getAEwald());
+    validator.requireNotNegative("Ewald error tolerance", force.getEwaldErrorTolerance());
+    validator.requireNotNegative("target epsilon", force.getMutualInducedTargetEpsilon());
+    validator.requireNotNegative("iteration limit", force.getMutualInducedMaxIterations());
+    std::vector<int> grid;
+    force.getPmeGridDimensions(grid);
+    for (const int size : grid)
+        validator.requireNotNegative("PME grid size", size);
+    for (const double coefficient : force.getExtrapolationCoefficients())
+        validator.requireFinite("extrapolation coefficient", coefficient);
+}
+
+void readPolarization(const Force& force, MultipoleModel& model) {
+    const Validator validator(MultipoleForceName);
+    model.polarization = force.getPolarizationType();
+    model.targetResidual = force.getMutualInducedTargetEpsilon();
+    model.maxIterations = force.getMutualInducedMaxIterations();
+    model.usePredictor = force.getUseDipolePredictor();
+    if (model.polarization == Force::Mutual) {
+        validator.requirePositive("target epsilon", model.targetResidual);
+        validator.requirePositive("iteration limit", model.maxIterations);
+    }
+    const std::vector<double>& coefficients = force.getExtrapolationCoefficients();
+    if (model.polarization == Force::Extrapolated && coefficients.empty())
+        validator.fail("there are no extrapolation coefficients. Set at least one, or use another polarization type.");
+    model.orderWeights.resize(coefficients.size());
+    std::partial_sum(coefficients.rbegin(), coefficients.rend(), model.orderWeights.rbegin());
+}
+
+void refuseImplicitSolvent(const OpenMM::System& system) {
+    for (int i = 0; i < system.getNumForces(); i++)
+        if (dynamic_cast<const OpenMM::AmoebaGeneralizedKirkwoodForce*>(&system.getForce(i)) != nullptr)
+            Validator(MultipoleForceName)
+                .fail("force ", i,
+                      " of the System is a Generalized Kirkwood force, which works only with "
+                      "AmoebaMultipoleForce. Use that force, or explicit solvent.");
+}
+
+} // namespace
+
+MultipoleModel createMultipoleModel(const OpenMM::System& system, const Force& force) {
+    const PeriodicBox box = getDefaultBox(system);
+    return createMultipoleModel(system, force, box, box);
+}
+
+MultipoleModel createMultipoleModel(const OpenMM::System& system, const Force& force, const PeriodicBox& box,
+                                    const PeriodicBox& gridBox) {
+    Validator(MultipoleForceName).requireParticleCount(force.getNumMultipoles(), system.getNumParticles());
+    refuseImplicitSolvent(system);
+    checkSettings(force);
+    MultipoleModel model;
+    readPolarization(force, model);
+    if (force.getNonbondedMethod() == Force::PME)
+        readPme(force, box, gridBox, model);
+    model.sites = readSites(force);
+    model.scaledPairs = findScaledPairs(force);
+    readTholePairs(force, model);
+    ControlRules(force).fillIn(model);
+    return model;
+}
+
+} // namespace OpenMMPolar

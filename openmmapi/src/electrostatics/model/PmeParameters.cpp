@@ -1,0 +1,54 @@
+#include "openmmapi/src/electrostatics/model/PmeParameters.h"
+#include "openmmapi/src/core/Constants.h"
+#include "openmmapi/src/core/PeriodicBox.h"
+#include "openmmapi/src/core/Validation.h"
+#include <algorithm>
+#include <cmath>
+
+namespace OpenMMPolar {
+
+namespace {
+
+constexpr double MinAutomaticGrid = 6;
+
+/** The sizes are real numbers, because those that follow from a bad tolerance do not fit in an int. */
+std::array<int, 3> checkGrid(const OpenMM::Vec3& sizes) {
+    const Validator validator(MultipoleForceName);
+    const std::string description = concat("the PME grid of ", sizes[0], " x ", sizes[1], " x ", sizes[2]);
+    if (std::min({sizes[0], sizes[1], sizes[2]}) < PmeOrder)
+        validator.fail(description, " is too small. Use at least ", PmeOrder, " points along each axis.");
+    const double points = sizes[0] * sizes[1] * sizes[2];
+    if (!(points <= MaxGridPoints))
+        validator.fail(description, " has ", points, " points, but the limit is ", MaxGridPoints,
+                       ". Use a coarser grid, a larger Ewald error tolerance or a longer cutoff.");
+    return {static_cast<int>(sizes[0]), static_cast<int>(sizes[1]), static_cast<int>(sizes[2])};
+}
+
+} // namespace
+
+void readPme(const PolarizableMultipoleForce& force, const PeriodicBox& box, const PeriodicBox& gridBox,
+             MultipoleModel& model) {
+    const Validator validator(MultipoleForceName);
+    model.usePme = true;
+    model.cutoff = force.getCutoffDistance();
+    validator.requirePositive("cutoff", model.cutoff);
+    requireBoxFitsCutoff(MultipoleForceName, box, model.cutoff);
+
+    int nx = 0, ny = 0, nz = 0;
+    force.getPMEParameters(model.ewaldAlpha, nx, ny, nz);
+    OpenMM::Vec3 sizes(nx, ny, nz);
+    if (model.ewaldAlpha == 0.0 || nx == 0) {
+        // For a tolerance t and a box width L: alpha = sqrt(-ln 2t) / cutoff, and size = 2 alpha L / (3 t^(1/5)).
+        const double tolerance = force.getEwaldErrorTolerance();
+        if (tolerance <= 0.0 || tolerance >= 0.5)
+            validator.fail("the Ewald error tolerance is ", tolerance, ". Set it above 0 and below 0.5.");
+        model.ewaldAlpha = std::sqrt(-std::log(2 * tolerance)) / model.cutoff;
+        for (int axis = 0; axis < 3; axis++) {
+            const double size = 2 * model.ewaldAlpha * gridBox[axis][axis] / (3 * std::pow(tolerance, 0.2));
+            sizes[axis] = std::max(std::ceil(size), MinAutomaticGrid);
+        }
+    }
+    model.grid = checkGrid(sizes);
+}
+
+} // namespace OpenMMPolar

@@ -1,0 +1,18 @@
+#ifndef OPENMMPOLAR_PMEPARAMETERS_H_
+#define OPENMMPOLAR_PMEPARAMETERS_H_
+
+#include "openmmapi/src/core/Geometry.h"
+#include "openmmapi/src/electrostatics/model/MultipoleModel.h"
+
+namespace OpenMMPolar {
+
+/**
+ * Checks the force's PME settings, and sets the model's cutoff, Ewald parameter and grid. The cutoff must fit box, and
+ * gridBox sizes an automatic grid.
+ */
+void readPme(const PolarizableMultipoleForce& force, const PeriodicBox& box, const PeriodicBox& gridBox,
+             MultipoleModel& model);
+
+} // namespace OpenMMPolar
+
+#endif

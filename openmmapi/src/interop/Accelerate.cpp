@@ -1,0 +1,150 @@
+#include "openmmpolar/Accelerate.h"
+#include "openmm/AmoebaGeneralizedKirkwoodForce.h"
+#include "openmm/AmoebaTorsionTorsionForce.h"
+#include "openmm/CustomAngleForce.h"
+#include "openmm/CustomBondForce.h"
+#include "openmm/CustomCompoundBondForce.h"
+#include "openmm/HippoNonbondedForce.h"
+#include "openmmapi/src/interop/StockConversion.h"
+#include "openmmapi/src/interop/privates/OpenMMPrivates.h"
+#include <algorithm>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+using namespace OpenMM;
+
+namespace OpenMMPolar {
+
+namespace {
+
+/** The pointers through which a System or another force owns forces. */
+using Slots = std::vector<Force**>;
+
+/** The System's forces first, then those inside them. */
+Slots findSlots(System& system) {
+    Slots slots;
+    for (Force*& force : getForceList(system))
+        slots.push_back(&force);
+    for (std::size_t i = 0; i < slots.size(); i++) {
+        const Slots inner = getInnerForceSlots(**slots[i]);
+        slots.insert(slots.end(), inner.begin(), inner.end());
+    }
+    return slots;
+}
+
+template <class Type>
+Type* findFirst(const Slots& slots) {
+    for (Force** slot : slots)
+        if (auto* force = dynamic_cast<Type*>(*slot))
+            return force;
+    return nullptr;
+}
+
+void requireSupported(const Slots& slots) {
+    if (findFirst<AmoebaGeneralizedKirkwoodForce>(slots) != nullptr)
+        throw OpenMMException("accelerate: the System has a Generalized Kirkwood force, which works only with "
+                              "AmoebaMultipoleForce. Run it without accelerate(), or use explicit solvent.");
+    if (findFirst<HippoNonbondedForce>(slots) != nullptr)
+        throw OpenMMException("accelerate: the System has a HippoNonbondedForce, and the plugin does not implement "
+                              "HIPPO. Run it without accelerate().");
+    if (findFirst<AmoebaMultipoleForce>(slots) == nullptr && findFirst<PolarizableMultipoleForce>(slots) == nullptr)
+        throw OpenMMException("accelerate: the System has no multipoles (no AmoebaMultipoleForce). Create it from an "
+                              "AMOEBA force field, such as amoeba2018.xml.");
+}
+
+/** A force without terms still has an effect if it defines a Context parameter. */
+template <class Custom>
+bool isEmptyCustom(const Force& force, int (Custom::*countTerms)() const) {
+    const auto* custom = dynamic_cast<const Custom*>(&force);
+    return custom != nullptr && (custom->*countTerms)() == 0 && custom->getNumGlobalParameters() == 0;
+}
+
+bool isEmptyValenceForce(const Force& force) {
+    if (const auto* torsionTorsion = dynamic_cast<const AmoebaTorsionTorsionForce*>(&force))
+        return torsionTorsion->getNumTorsionTorsions() == 0;
+    static const std::set<std::string> names = {
+        "AmoebaBondForce",        "AmoebaAngleForce",     "AmoebaInPlaneAngleForce",   "AmoebaOutOfPlaneBendForce",
+        "AmoebaStretchBendForce", "AmoebaPiTorsionForce", "AmoebaStretchTorsionForce", "AmoebaAngleTorsionForce"};
+    const bool isEmpty = isEmptyCustom(force, &CustomBondForce::getNumBonds) ||
+                         isEmptyCustom(force, &CustomAngleForce::getNumAngles) ||
+                         isEmptyCustom(force, &CustomCompoundBondForce::getNumBonds);
+    return isEmpty && names.count(force.getName()) > 0;
+}
+
+} // namespace
+
+/**
+ * Changes a System in two phases: the constructor does all that can fail, and commit() only moves pointers.
+ *
+ * A force that leaves the System is not deleted, since scripts and older Contexts often still refer to it. One of the
+ * plugin's forces owns it instead.
+ */
+class Accelerator {
+public:
+    explicit Accelerator(System& system) : forces(getForceList(system)) {
+        const Slots slots = findSlots(system);
+        requireSupported(slots);
+        PolarizableMultipoleForce* keeper = findFirst<PolarizableMultipoleForce>(slots);
+        for (Force** slot : slots) {
+            if (const auto* multipoles = dynamic_cast<AmoebaMultipoleForce*>(*slot))
+                keeper = &planReplacement(*slot, convert(*multipoles));
+            else if (const auto* vdw = dynamic_cast<AmoebaVdwForce*>(*slot))
+                planReplacement(*slot, convert(*vdw));
+        }
+        // A second call must change nothing, even if the script has added empty forces since the first.
+        if (!changes.empty())
+            for (Force*& force : forces)
+                if (isEmptyValenceForce(*force))
+                    plan(force, nullptr, *keeper);
+    }
+
+    void commit() noexcept {
+        for (Change& change : changes) {
+            change.holder->reset(*change.slot);
+            *change.slot = change.replacement.release();
+        }
+        forces.erase(std::remove(forces.begin(), forces.end(), nullptr), forces.end());
+    }
+
+private:
+    using Holder = std::unique_ptr<Force>;
+
+    struct Change {
+        Force** slot;
+        std::unique_ptr<Force> replacement; ///< null to drop the force
+        std::shared_ptr<Holder> holder;     ///< takes the old force
+    };
+
+    template <class Ours>
+    void plan(Force*& slot, std::unique_ptr<Force> replacement, Ours& keeper) {
+        auto holder = std::make_shared<Holder>();
+        keeper.retiredForces.emplace_back(holder, slot);
+        changes.push_back({&slot, std::move(replacement), std::move(holder)});
+    }
+
+    template <class Ours>
+    Ours& planReplacement(Force*& slot, std::unique_ptr<Ours> replacement) {
+        Ours& force = *replacement;
+        plan(slot, std::move(replacement), force);
+        return force;
+    }
+
+    std::vector<Force*>& forces;
+    std::vector<Change> changes;
+};
+
+PolarizableMultipoleForce& accelerate(System& system) {
+    Accelerator(system).commit();
+    return findForce(system);
+}
+
+PolarizableMultipoleForce& findForce(System& system) {
+    auto* force = findFirst<PolarizableMultipoleForce>(findSlots(system));
+    if (force == nullptr)
+        throw OpenMMException("findForce: the System has no PolarizableMultipoleForce. Call accelerate() first.");
+    return *force;
+}
+
+} // namespace OpenMMPolar

@@ -1,0 +1,85 @@
+#include "openmmapi/src/interop/privates/OpenMMPrivates.h"
+#include "openmm/ATMForce.h"
+#include "openmm/CustomCVForce.h"
+#include "openmm/internal/ATMForceImpl.h"
+#include "openmm/internal/CustomCVForceImpl.h"
+#include <algorithm>
+
+using namespace OpenMM;
+
+namespace OpenMMPolar {
+
+namespace {
+
+// C++ does not check access in an explicit instantiation, so one can hand out a pointer to a private member. The
+// compiler still checks the member's name and type against the installed headers; no offset is assumed.
+template <int Id>
+struct Key {
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wnon-template-friend"
+#endif
+    friend constexpr auto memberOf(Key);
+#pragma GCC diagnostic pop
+};
+
+template <int Id, auto Member>
+struct Expose {
+    friend constexpr auto memberOf(Key<Id> /*key*/) { return Member; }
+};
+
+enum MemberId { Impl, HasPositions, CvContext, AtmContext0, AtmContext1, SystemForces, CvVariables, AtmForces };
+
+template struct Expose<Impl, &Context::impl>;
+template struct Expose<HasPositions, &ContextImpl::hasSetPositions>;
+template struct Expose<CvContext, &CustomCVForceImpl::innerContext>;
+template struct Expose<AtmContext0, &ATMForceImpl::innerContext0>;
+template struct Expose<AtmContext1, &ATMForceImpl::innerContext1>;
+template struct Expose<SystemForces, &System::forces>;
+template struct Expose<CvVariables, &CustomCVForce::variables>;
+template struct Expose<AtmForces, &ATMForce::forces>;
+
+template <MemberId Id, class Object>
+auto& member(Object& object) {
+    return object.*memberOf(Key<Id>());
+}
+
+} // namespace
+
+ContextImpl& getImplOf(Context& context) {
+    return *member<Impl>(context);
+}
+
+bool hasPositions(const ContextImpl& context) {
+    return member<HasPositions>(context);
+}
+
+std::vector<Context*> getInnerContexts(ContextImpl& context) {
+    std::vector<Context*> contexts;
+    for (ForceImpl* impl : context.getForceImpls()) {
+        if (auto* cv = dynamic_cast<CustomCVForceImpl*>(impl))
+            contexts.push_back(member<CvContext>(*cv));
+        if (auto* atm = dynamic_cast<ATMForceImpl*>(impl))
+            contexts.insert(contexts.end(), {member<AtmContext0>(*atm), member<AtmContext1>(*atm)});
+    }
+    // A reinitialize() that failed leaves some of them uncreated.
+    contexts.erase(std::remove(contexts.begin(), contexts.end(), nullptr), contexts.end());
+    return contexts;
+}
+
+std::vector<Force*>& getForceList(System& system) {
+    return member<SystemForces>(system);
+}
+
+std::vector<Force**> getInnerForceSlots(Force& force) {
+    std::vector<Force**> slots;
+    if (auto* cv = dynamic_cast<CustomCVForce*>(&force))
+        for (auto& entry : member<CvVariables>(*cv))
+            slots.push_back(&entry.variable);
+    if (auto* atm = dynamic_cast<ATMForce*>(&force))
+        for (Force*& inner : member<AtmForces>(*atm))
+            slots.push_back(&inner);
+    return slots;
+}
+
+} // namespace OpenMMPolar

@@ -1,0 +1,238 @@
+#include "openmmpolar/BufferedVdwForce.h"
+#include "openmmapi/src/core/Validation.h"
+#include "openmmapi/src/vdw/BufferedVdwForceImpl.h"
+
+namespace OpenMMPolar {
+
+namespace {
+
+constexpr Validator validator(VdwForceName);
+
+} // namespace
+
+const std::string& BufferedVdwForce::Lambda() {
+    static const std::string name = "AmoebaVdwLambda";
+    return name;
+}
+
+BufferedVdwForce::BufferedVdwForce() = default;
+
+int BufferedVdwForce::getNumParticles() const {
+    return static_cast<int>(particles.size());
+}
+
+int BufferedVdwForce::getNumParticleTypes() const {
+    return static_cast<int>(types.size());
+}
+
+int BufferedVdwForce::getNumTypePairs() const {
+    return static_cast<int>(typePairs.size());
+}
+
+bool BufferedVdwForce::getUseParticleTypes() const {
+    return useTypes;
+}
+
+int BufferedVdwForce::appendParticle(const Particle& particle, bool hasType) {
+    const int index = getNumParticles();
+    if (index > 0 && hasType != useTypes)
+        Validator(VdwForceName, "particle", index)
+            .fail("the earlier particles were added with ", useTypes ? "a type" : "sigma and epsilon",
+                  ". Use the same version of addParticle() for all particles.");
+    exclusionLists.resize(index + 1);
+    particles.push_back(particle);
+    useTypes = hasType;
+    return index;
+}
+
+int BufferedVdwForce::addParticle(int parentIndex, double sigma, double epsilon, double reductionFactor,
+                                  bool isAlchemical, double scaleFactor) {
+    return appendParticle({parentIndex, sigma, epsilon, reductionFactor, isAlchemical, -1, scaleFactor}, false);
+}
+
+int BufferedVdwForce::addParticle(int parentIndex, int typeIndex, double reductionFactor, bool isAlchemical,
+                                  double scaleFactor) {
+    return appendParticle({parentIndex, 1.0, 0.0, reductionFactor, isAlchemical, typeIndex, scaleFactor}, true);
+}
+
+void BufferedVdwForce::getParticleParameters(int particleIndex, int& parentIndex, double& sigma, double& epsilon,
+                                             double& reductionFactor, bool& isAlchemical, int& typeIndex,
+                                             double& scaleFactor) const {
+    const Particle& particle = validator.entryOf(particles, "particle index", particleIndex);
+    parentIndex = particle.parent;
+    sigma = particle.sigma;
+    epsilon = particle.epsilon;
+    reductionFactor = particle.reduction;
+    isAlchemical = particle.isAlchemical;
+    typeIndex = particle.type;
+    scaleFactor = particle.scale;
+}
+
+void BufferedVdwForce::setParticleParameters(int particleIndex, int parentIndex, double sigma, double epsilon,
+                                             double reductionFactor, bool isAlchemical, int typeIndex,
+                                             double scaleFactor) {
+    Particle& particle = validator.entryOf(particles, "particle index", particleIndex);
+    particle = {parentIndex, sigma, epsilon, reductionFactor, isAlchemical, typeIndex, scaleFactor};
+}
+
+int BufferedVdwForce::addParticleType(double sigma, double epsilon) {
+    types.push_back({sigma, epsilon});
+    return getNumParticleTypes() - 1;
+}
+
+void BufferedVdwForce::getParticleTypeParameters(int typeIndex, double& sigma, double& epsilon) const {
+    const ParticleType& type = validator.entryOf(types, "type index", typeIndex);
+    sigma = type.sigma;
+    epsilon = type.epsilon;
+}
+
+void BufferedVdwForce::setParticleTypeParameters(int typeIndex, double sigma, double epsilon) {
+    validator.entryOf(types, "type index", typeIndex) = {sigma, epsilon};
+}
+
+int BufferedVdwForce::addTypePair(int type1, int type2, double sigma, double epsilon) {
+    typePairs.push_back({type1, type2, sigma, epsilon});
+    return getNumTypePairs() - 1;
+}
+
+void BufferedVdwForce::getTypePairParameters(int pairIndex, int& type1, int& type2, double& sigma,
+                                             double& epsilon) const {
+    const TypePair& pair = validator.entryOf(typePairs, "type pair index", pairIndex);
+    type1 = pair.type1;
+    type2 = pair.type2;
+    sigma = pair.sigma;
+    epsilon = pair.epsilon;
+}
+
+void BufferedVdwForce::setTypePairParameters(int pairIndex, int type1, int type2, double sigma, double epsilon) {
+    validator.entryOf(typePairs, "type pair index", pairIndex) = {type1, type2, sigma, epsilon};
+}
+
+void BufferedVdwForce::getParticleExclusions(int particleIndex, std::vector<int>& exclusions) const {
+    exclusions = validator.entryOf(exclusionLists, "particle index", particleIndex);
+}
+
+void BufferedVdwForce::setParticleExclusions(int particleIndex, const std::vector<int>& exclusions) {
+    std::vector<int>& list = validator.entryOf(exclusionLists, "particle index", particleIndex);
+    list.insert(list.end(), exclusions.begin(), exclusions.end());
+}
+
+const std::string& BufferedVdwForce::getSigmaCombiningRule() const {
+    return sigmaRule;
+}
+
+void BufferedVdwForce::setSigmaCombiningRule(const std::string& sigmaCombiningRule) {
+    sigmaRule = sigmaCombiningRule;
+}
+
+const std::string& BufferedVdwForce::getEpsilonCombiningRule() const {
+    return epsilonRule;
+}
+
+void BufferedVdwForce::setEpsilonCombiningRule(const std::string& epsilonCombiningRule) {
+    epsilonRule = epsilonCombiningRule;
+}
+
+BufferedVdwForce::NonbondedMethod BufferedVdwForce::getNonbondedMethod() const {
+    return nonbondedMethod;
+}
+
+void BufferedVdwForce::setNonbondedMethod(NonbondedMethod method) {
+    validator.requireEnum("nonbonded method", method, CutoffPeriodic);
+    nonbondedMethod = method;
+}
+
+double BufferedVdwForce::getCutoffDistance() const {
+    return cutoffDistance;
+}
+
+void BufferedVdwForce::setCutoffDistance(double distance) {
+    cutoffDistance = distance;
+}
+
+double BufferedVdwForce::getCutoff() const {
+    return getCutoffDistance();
+}
+
+void BufferedVdwForce::setCutoff(double cutoff) {
+    setCutoffDistance(cutoff);
+}
+
+bool BufferedVdwForce::getUseDispersionCorrection() const {
+    return useDispersionCorrection;
+}
+
+void BufferedVdwForce::setUseDispersionCorrection(bool useCorrection) {
+    useDispersionCorrection = useCorrection;
+}
+
+BufferedVdwForce::PotentialFunction BufferedVdwForce::getPotentialFunction() const {
+    return potentialFunction;
+}
+
+void BufferedVdwForce::setPotentialFunction(PotentialFunction potential) {
+    validator.requireEnum("potential function", potential, LennardJones);
+    potentialFunction = potential;
+}
+
+BufferedVdwForce::AlchemicalMethod BufferedVdwForce::getAlchemicalMethod() const {
+    return alchemicalMethod;
+}
+
+void BufferedVdwForce::setAlchemicalMethod(AlchemicalMethod method) {
+    validator.requireEnum("alchemical method", method, Annihilate);
+    alchemicalMethod = method;
+}
+
+int BufferedVdwForce::getSoftcorePower() const {
+    return softcorePower;
+}
+
+void BufferedVdwForce::setSoftcorePower(int n) {
+    softcorePower = n;
+}
+
+double BufferedVdwForce::getSoftcoreAlpha() const {
+    return softcoreAlpha;
+}
+
+void BufferedVdwForce::setSoftcoreAlpha(double alpha) {
+    softcoreAlpha = alpha;
+}
+
+void BufferedVdwForce::addEnergyParameterDerivative(const std::string& name) {
+    if (name != Lambda())
+        validator.fail("there is no derivative by '", name, "'. Use this force's only parameter, ", Lambda(), ".");
+    wantsLambdaDerivative = true;
+}
+
+int BufferedVdwForce::getNumEnergyParameterDerivatives() const {
+    return wantsLambdaDerivative ? 1 : 0;
+}
+
+const std::string& BufferedVdwForce::getEnergyParameterDerivativeName(int index) const {
+    validator.requireIndex("derivative index", index, getNumEnergyParameterDerivatives());
+    return Lambda();
+}
+
+std::array<OpenMM::Vec3, 3> BufferedVdwForce::getVirial(OpenMM::Context& context) {
+    return dynamic_cast<BufferedVdwForceImpl&>(getImplInContext(context)).getVirial(getContextImpl(context));
+}
+
+double BufferedVdwForce::getEnergyParameterDerivative(OpenMM::Context& context, const std::string& name) {
+    return dynamic_cast<BufferedVdwForceImpl&>(getImplInContext(context)).getDerivative(getContextImpl(context), name);
+}
+
+void BufferedVdwForce::updateParametersInContext(OpenMM::Context& context) {
+    dynamic_cast<BufferedVdwForceImpl&>(getImplInContext(context)).updateParameters(getContextImpl(context));
+}
+
+bool BufferedVdwForce::usesPeriodicBoundaryConditions() const {
+    return nonbondedMethod == CutoffPeriodic;
+}
+
+OpenMM::ForceImpl* BufferedVdwForce::createImpl() const {
+    return new BufferedVdwForceImpl(*this);
+}
+
+} // namespace OpenMMPolar

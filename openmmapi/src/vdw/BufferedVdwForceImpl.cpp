@@ -1,0 +1,70 @@
+#include "openmmapi/src/vdw/BufferedVdwForceImpl.h"
+#include "openmmapi/src/core/PeriodicBox.h"
+#include "openmmapi/src/core/Validation.h"
+
+namespace OpenMMPolar {
+
+namespace {
+
+double readLambda(OpenMM::ContextImpl& context) {
+    const double lambda = context.getParameter(BufferedVdwForce::Lambda());
+    if (!(lambda >= 0.0 && lambda <= 1.0))
+        Validator(VdwForceName)
+            .fail("the parameter ", BufferedVdwForce::Lambda(), " is ", lambda, ". Set it between 0 and 1.");
+    return lambda;
+}
+
+} // namespace
+
+BufferedVdwForceImpl::BufferedVdwForceImpl(const BufferedVdwForce& owner)
+    : PolarForceImpl(VdwForceName, KernelType::Name()), owner(owner) {}
+
+void BufferedVdwForceImpl::initialize(OpenMM::ContextImpl& context) {
+    const VdwModel model = createVdwModel(context.getSystem(), owner);
+    createKernel<KernelType>(context, model);
+    remember(model);
+}
+
+void BufferedVdwForceImpl::updateParameters(OpenMM::ContextImpl& context) {
+    requireUpdatable(owner.getNumParticles());
+    const VdwModel model = createVdwModel(context.getSystem(), owner, getCurrentBox(context));
+    if (model.wantsLambdaDerivative == derivativeNames.empty())
+        Validator(VdwForceName)
+            .fail("the derivatives have changed. Call Context.reinitialize() instead of updateParametersInContext().");
+    getKernel<KernelType>().setModel(model);
+    remember(model);
+    context.systemChanged();
+}
+
+void BufferedVdwForceImpl::remember(const VdwModel& model) {
+    extent = {static_cast<int>(model.sites.size()), model.periodic, model.cutoff};
+    dispersionCoefficient = model.dispersionCoefficient;
+    derivativeNames.assign(model.wantsLambdaDerivative ? 1 : 0, BufferedVdwForce::Lambda());
+}
+
+double BufferedVdwForceImpl::getDispersionCorrection(OpenMM::ContextImpl& context) const {
+    return extent.periodic ? dispersionCoefficient / volumeOf(getCurrentBox(context)) : 0.0;
+}
+
+double BufferedVdwForceImpl::evaluate(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy) {
+    auto& vdw = getKernel<KernelType>();
+    return vdw.execute(context, includeForces, includeEnergy, readLambda(context)) + getDispersionCorrection(context);
+}
+
+Matrix3 BufferedVdwForceImpl::getVirial(OpenMM::ContextImpl& context) {
+    requireReadyForQuery(context);
+    auto& vdw = getKernel<KernelType>();
+    Matrix3 virial = vdw.getVirial(context, readLambda(context));
+    // The correction goes with 1/V, and dV/d(eps_ab) = V delta_ab.
+    for (int axis = 0; axis < 3; axis++)
+        virial[axis][axis] += getDispersionCorrection(context);
+    return virial;
+}
+
+double BufferedVdwForceImpl::getDerivative(OpenMM::ContextImpl& context, const std::string& name) {
+    requireReadyForQuery(context);
+    findDerivative(name);
+    return getKernel<KernelType>().getLambdaDerivative(context, readLambda(context));
+}
+
+} // namespace OpenMMPolar

@@ -1,0 +1,39 @@
+#ifndef OPENMMPOLAR_BUFFEREDVDWFORCEIMPL_H_
+#define OPENMMPOLAR_BUFFEREDVDWFORCEIMPL_H_
+
+#include "openmmapi/src/core/Geometry.h"
+#include "openmmapi/src/core/PolarForceImpl.h"
+#include "openmmpolar/BufferedVdwForce.h"
+#include <map>
+#include <string>
+
+namespace OpenMMPolar {
+
+/** A BufferedVdwForce in one Context: the part that is the same on every platform. */
+class BufferedVdwForceImpl : public PolarForceImpl {
+public:
+    explicit BufferedVdwForceImpl(const BufferedVdwForce& owner);
+    void initialize(OpenMM::ContextImpl& context) override;
+    const BufferedVdwForce& getOwner() const override { return owner; }
+    std::map<std::string, double> getDefaultParameters() override { return {{BufferedVdwForce::Lambda(), 1.0}}; }
+
+    void updateParameters(OpenMM::ContextImpl& context);
+    Matrix3 getVirial(OpenMM::ContextImpl& context);
+    double getDerivative(OpenMM::ContextImpl& context, const std::string& name);
+
+private:
+    using KernelType = CalcBufferedVdwForceKernel;
+
+    double evaluate(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy) override;
+    /** Keeps what evaluations need of the model that the kernel has accepted. */
+    void remember(const VdwModel& model);
+    /** In kJ/mol. It does not depend on lambda. */
+    double getDispersionCorrection(OpenMM::ContextImpl& context) const;
+
+    const BufferedVdwForce& owner;
+    double dispersionCoefficient = 0.0; ///< kJ/mol nm^3
+};
+
+} // namespace OpenMMPolar
+
+#endif

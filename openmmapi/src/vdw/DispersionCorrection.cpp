@@ -1,0 +1,120 @@
+#include "openmmapi/src/vdw/DispersionCorrection.h"
+#include "openmmapi/src/core/Constants.h"
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace OpenMMPolar {
+
+namespace {
+
+constexpr double IntegrationEnd = 20.0; ///< nm
+constexpr double PointsPerNm = 200.0;
+
+/// Buffered147 is U / epsilon = ((1 + Delta) / (rho + Delta))^7 ((1 + Gamma) / (rho^7 + Gamma) - 2).
+constexpr double Delta = 0.07, Gamma = 0.12;
+/// Beyond SeriesRange times sigma, SeriesLength terms of U's series in sigma / r are exact to double precision.
+constexpr double SeriesRange = 1.5;
+constexpr int SeriesLength = 64;
+
+using Potential = BufferedVdwForce::PotentialFunction;
+
+/** U / epsilon at rho = r / sigma. */
+double reducedEnergy(Potential potential, double rho) {
+    if (potential == BufferedVdwForce::LennardJones)
+        return 4 * (std::pow(rho, -12) - std::pow(rho, -6));
+    return std::pow((1 + Delta) / (rho + Delta), 7) * ((1 + Gamma) / (std::pow(rho, 7) + Gamma) - 2);
+}
+
+/** The coefficients of U / epsilon as a power series in x = sigma / r. */
+std::vector<double> expandPotential(Potential potential) {
+    if (potential == BufferedVdwForce::LennardJones)
+        return {0, 0, 0, 0, 0, 0, -4, 0, 0, 0, 0, 0, 4};
+    // The second factor times x^7 is -2 x^7 + (1 + Gamma) x^14 / (1 + Gamma x^7).
+    std::vector<double> series(SeriesLength);
+    series[7] = -2;
+    series[14] = 1 + Gamma;
+    for (int k = 21; k < SeriesLength; k += 7)
+        series[k] = -Gamma * series[k - 7];
+    // Multiply it seven times by (1 + Delta) / (1 + Delta x).
+    for (int factor = 0; factor < 7; factor++)
+        for (int k = 1; k < SeriesLength; k++)
+            series[k] = (1 + Delta) * series[k] - Delta * series[k - 1];
+    return series;
+}
+
+/**
+ * The integral for a well depth of 1, as a function of sigma. Its thousands of distant points are summed once, into a
+ * polynomial in sigma, so that each pair of types costs little.
+ */
+class TailIntegral {
+public:
+    TailIntegral(const VdwModel& model, double maxSigma) : potential(model.potential), maxSigma(maxSigma) {
+        const std::vector<double> series = expandPotential(potential);
+        polynomial.resize(series.size());
+        const double start = VdwModel::TaperStart * model.cutoff;
+        const int numPoints = static_cast<int>(PointsPerNm * std::max(IntegrationEnd - start, 0.0));
+        for (int i = 0; i < numPoints; i++) {
+            const double step = (IntegrationEnd - start) / numPoints;
+            const double r = start + (i + 0.5) * step;
+            const double t = std::min((r - start) / (model.cutoff - start), 1.0);
+            const double removed = t * t * t * (10 - 15 * t + 6 * t * t);
+            addPoint({r, step * r * r * removed}, series);
+        }
+    }
+
+    double operator()(double sigma) const {
+        const double x = sigma / maxSigma;
+        double sum = 0.0;
+        for (auto coefficient = polynomial.rbegin(); coefficient != polynomial.rend(); ++coefficient)
+            sum = sum * x + *coefficient;
+        for (const Point& point : nearPoints)
+            sum += point.weight * reducedEnergy(potential, point.r / sigma);
+        return sum;
+    }
+
+private:
+    struct Point {
+        double r;      ///< nm
+        double weight; ///< nm^3
+    };
+
+    void addPoint(const Point& point, const std::vector<double>& series) {
+        if (point.r < SeriesRange * maxSigma) {
+            nearPoints.push_back(point);
+            return;
+        }
+        double power = point.weight;
+        for (std::size_t k = 0; k < series.size(); k++, power *= maxSigma / point.r)
+            polynomial[k] += series[k] * power;
+    }
+
+    Potential potential;
+    double maxSigma;
+    std::vector<double> polynomial; ///< in sigma / maxSigma
+    std::vector<Point> nearPoints;
+};
+
+} // namespace
+
+double computeDispersionCoefficient(const VdwModel& model) {
+    std::vector<double> counts(model.numTypes);
+    for (const VdwSite& site : model.sites)
+        counts[site.type]++;
+    double maxSigma = 0.0;
+    for (const VdwPairParameters& pair : model.pairParameters)
+        if (pair.epsilon != 0.0)
+            maxSigma = std::max(maxSigma, pair.sigma);
+
+    const TailIntegral integral(model, maxSigma);
+    double sum = 0.0;
+    for (std::size_t a = 0; a < counts.size(); a++)
+        for (std::size_t b = a; b < counts.size(); b++) {
+            const VdwPairParameters& pair = model.pairParameters[a * counts.size() + b];
+            if (pair.epsilon != 0.0)
+                sum += (a == b ? 1 : 2) * counts[a] * counts[b] * pair.epsilon * integral(pair.sigma);
+        }
+    return 2 * Pi * sum;
+}
+
+} // namespace OpenMMPolar

@@ -1,0 +1,147 @@
+#include "electrostatics/MultipoleQueries.h"
+#include "openmmapi/src/core/Constants.h"
+#include <algorithm>
+
+using OpenMM::Vec3;
+
+namespace OpenMMPolar {
+
+namespace {
+
+constexpr Wanted EnergyOnly = {true, false}, WithVirial = {false, true, true};
+
+/** The sites' terms and the convolution's. */
+Matrix3 virialOf(const Sums& sums) {
+    const Vec3 top = sums.vector(MeshStressTotal), rest = sums.vector(MeshStressTotal + 3);
+    const Matrix3 sites = sums.virial();
+    return {sites[0] + top, sites[1] + Vec3(top[1], rest[0], rest[1]), sites[2] + Vec3(top[2], rest[1], rest[2])};
+}
+
+MultipoleControls withoutField(MultipoleControls controls) {
+    controls.field = Vec3();
+    return controls;
+}
+
+} // namespace
+
+Sums MultipoleQueries::solvedSums(const std::function<Summation()>& describe, bool hasResults, Wanted needed) {
+    const Summation nothing = {{MovedTotal}, false, [] {}};
+    const std::optional<Sums> known = engine.totals.readIfCurrent(hasResults ? describe() : nothing);
+    if (known && hasResults)
+        return *known;
+    if (known)
+        engine.addResults(needed);
+    else
+        engine.evaluate(needed, statistics);
+    return engine.totals.read(describe());
+}
+
+Sums MultipoleQueries::dipoleSums() {
+    return solvedSums([&] { return Summation{{ChargeDipoleTotal}, true, [&] { engine.sites.enqueueDipoleSums(); }}; });
+}
+
+std::pair<std::vector<Vec3>, std::vector<Vec3>> MultipoleQueries::getDipoles() {
+    dipoleSums();
+    return {engine.sites.download(engine.sites.moments), engine.sites.download(engine.sites.dipoles)};
+}
+
+std::vector<double> MultipoleQueries::getPotential(const std::vector<Vec3>& points) {
+    dipoleSums();
+    return engine.sites.computePotential(points);
+}
+
+Vec3 MultipoleQueries::getSystemDipole() {
+    const Sums sums = dipoleSums();
+    return sums.vector(ChargeDipoleTotal) + sums.vector(SiteDipoleTotal) + sums.vector(InducedDipoleTotal);
+}
+
+double MultipoleQueries::evaluateWith(std::vector<double> dipoles, const MultipoleControls& controls, Wanted wanted) {
+    MultipoleEngine& companion = engine.companion();
+    companion.setControls(controls);
+    companion.sites.dipoles.upload(std::move(dipoles));
+    SolverStatistics uncounted;
+    return companion.evaluate(wanted, uncounted);
+}
+
+EnergyComponents MultipoleQueries::getEnergyComponents() {
+    EnergyComponents components;
+    components.external = engine.externalEnergy(dipoleSums());
+    const double total = engine.addResults(EnergyOnly);
+    engine.companion().sites.parameters.exclude({});
+    components.permanent = evaluateWith(std::vector<double>(engine.sites.numDipoleScalars()),
+                                        withoutField(engine.currentControls()), EnergyOnly);
+    components.polarization = total - components.permanent - components.external;
+    return components;
+}
+
+std::vector<Vec3> MultipoleQueries::getElectricField(const std::vector<int>& particles,
+                                                     const std::vector<int>& excluded) {
+    dipoleSums();
+    MultipoleSites& sites = engine.companion().sites;
+    sites.parameters.exclude(excluded);
+    evaluateWith(engine.sites.dipolesWithout(excluded), engine.currentControls(), {});
+    // Without a box, the second array stays zero.
+    const std::vector<Vec3> real = sites.download(sites.realField), mesh = sites.download(sites.reciprocalField);
+    std::vector<Vec3> fields;
+    fields.reserve(particles.size());
+    for (int particle : particles)
+        fields.push_back((real[particle] + mesh[particle]) * CoulombConstant + engine.currentControls().field);
+    return fields;
+}
+
+Matrix3 MultipoleQueries::getVirial() {
+    engine.expectVirialQuery();
+    const Vec3 field = engine.currentControls().field;
+    const bool isInField = field != Vec3();
+    const auto enqueue = [&] {
+        engine.totals.enqueueSum(VirialTotal);
+        if (isInField)
+            engine.sites.enqueueDipoleSums();
+    };
+    const Sums sums = solvedSums(
+        [&] {
+            return Summation{{VirialTotal, isInField ? 1 : 0}, isInField, enqueue};
+        },
+        engine.hasVirial(), WithVirial);
+    Matrix3 virial = virialOf(sums);
+    const Matrix3 ofOrders = virialOfOrders();
+    for (int a = 0; a < 3; a++)
+        virial.at(a) += ofOrders.at(a) + (field[a] != 0.0 ? sums.vector(ChargeDipoleTotal) * field[a] : Vec3());
+    return virial;
+}
+
+double MultipoleQueries::getDerivative(int index) {
+    return solvedSums([&] { return engine.derivativeSummation(index); }, engine.hasResults(), ForcesOnly)
+        .values[DerivativeTotal];
+}
+
+// Under Extrapolated polarization, order l of the d set also interacts with sum_n w_(l+n+1) mu_p^(n). That is the
+// energy of two sets of Mutual dipoles on sites without permanent moments.
+Matrix3 MultipoleQueries::virialOfOrders() {
+    Matrix3 virial{};
+    const std::vector<double>& weights = engine.sites.seriesWeights();
+    if (weights.size() < 2)
+        return virial;
+    MultipoleControls controls = withoutField(engine.currentControls());
+    std::fill(controls.momentFactors.begin(), controls.momentFactors.end(), 0.0);
+    const std::vector<double> fields = engine.sites.orderFields.downloadReals();
+    const std::vector<double> polarities = engine.sites.polarities.downloadReals();
+    const size_t perOrder = engine.sites.numDipoleScalars(), perSet = perOrder / 2;
+    for (size_t l = 0; l + 1 < weights.size(); l++) {
+        std::vector<double> dipoles(perOrder);
+        for (size_t k = 0; k < perSet; k++) {
+            const double polarizability = polarities[k / 4 * 4 + 2];
+            dipoles[k] = polarizability * fields[l * perOrder + k];
+            for (size_t n = 0; l + n + 1 < weights.size(); n++)
+                dipoles[perSet + k] += weights[l + n + 1] * polarizability * fields[n * perOrder + perSet + k];
+        }
+        evaluateWith(std::move(dipoles), controls, WithVirial);
+        engine.companion().totals.enqueueSum(VirialTotal);
+        const Matrix3 part = virialOf(engine.companion().totals.read());
+        for (int a = 0; a < 3; a++)
+            virial.at(a) += part.at(a);
+    }
+    return virial;
+}
+
+} // namespace OpenMMPolar

@@ -1,0 +1,85 @@
+#include "electrostatics/sites/MultipoleParameters.h"
+#include "openmmapi/src/core/Constants.h"
+#include "openmmapi/src/electrostatics/model/DampingRange.h"
+
+namespace OpenMMPolar {
+
+namespace {
+
+/// The places in a table of kernels/controls.cc after the field: a factor that is always 0, and the groups' factors.
+constexpr int ZeroFactor = 3, FirstFactor = 4;
+
+template <class Controls>
+void appendTable(std::vector<double>& tables, const Controls& values) {
+    const OpenMM::Vec3 field = values.field / CoulombConstant;
+    tables.insert(tables.end(), {field[0], field[1], field[2], 0.0});
+    tables.insert(tables.end(), values.momentFactors.begin(), values.momentFactors.end());
+    tables.insert(tables.end(), values.polarizabilityFactors.begin(), values.polarizabilityFactors.end());
+}
+
+/** Polarity in kernels/multipoles.cc. */
+std::array<double, 4> polarityOf(const MultipoleSite& site) {
+    const bool varies = site.polarizabilityGroup != 0 && site.polarizability > 0.0;
+    return {inverseDampingCube(site), site.thole, site.polarizability,
+            (site.hasMoments() ? 1.0 : 0.0) + (varies ? 2.0 : 0.0) + 4.0 * site.tholeType};
+}
+
+} // namespace
+
+MultipoleParameters::MultipoleParameters(Device& device)
+    : frames(device, "frames", Scalar::Int, 4, device.numAtoms()),
+      moments(device, "localMoments", Scalar::Real, 4, 2 * static_cast<size_t>(device.numAtoms())),
+      momentsYz(device, "localMomentsYz", Scalar::Real, 1, device.numAtoms()),
+      polarities(device, "particlePolarities", Scalar::Real, 4, device.numAtoms()),
+      reaches(device, "particleReaches", Scalar::Real, 2, device.numAtoms()),
+      groups(device, "groups", Scalar::Int, 2, device.numAtoms()), controls(device, "controls", Scalar::Real, 1, 0),
+      device(device) {}
+
+void MultipoleParameters::upload(const MultipoleModel& newModel, bool polarizable) {
+    model = &newModel;
+    std::vector<int> definitions;
+    std::vector<double> low, high, yz, polarity, reach;
+    for (const MultipoleSite& site : model->sites) {
+        const std::array<double, 6>& q = site.quadrupole;
+        const std::array<double, 4> values = polarityOf(site);
+        definitions.insert(definitions.end(), {site.atomZ, site.atomX, site.atomY, site.axisType});
+        low.insert(low.end(), {site.dipole[0], site.dipole[1], site.dipole[2], site.charge});
+        high.insert(high.end(), {q[0], q[1], q[2], q[3]});
+        yz.push_back(q[4]);
+        polarity.insert(polarity.end(), values.begin(), values.end());
+    }
+    for (const std::array<double, 2>& range : computeDampingRanges(newModel, device.isDouble(Scalar::Real)))
+        for (const double value : range)
+            reach.push_back(polarizable ? value : 0.0);
+    low.insert(low.end(), high.begin(), high.end());
+    frames.upload(std::move(definitions));
+    moments.upload(std::move(low));
+    momentsYz.upload(std::move(yz));
+    polarities.upload(std::move(polarity));
+    reaches.upload(std::move(reach));
+    exclude({});
+}
+
+void MultipoleParameters::uploadControls(const MultipoleControls& values) {
+    std::vector<double> tables;
+    appendTable(tables, values);
+    for (const Slopes& slopes : values.slopes)
+        appendTable(tables, slopes);
+    controls.upload(std::move(tables));
+}
+
+void MultipoleParameters::exclude(const std::vector<int>& particles) {
+    std::vector<int> places;
+    for (const MultipoleSite& site : model->sites)
+        places.insert(places.end(), {FirstFactor + site.momentGroup,
+                                     FirstFactor + model->numMomentGroups + site.polarizabilityGroup});
+    for (size_t particle : particles)
+        places[2 * particle] = ZeroFactor;
+    groups.upload(std::move(places));
+}
+
+int MultipoleParameters::startOfSlopes(int derivative) const {
+    return (derivative + 1) * (FirstFactor + model->numMomentGroups + model->numPolarizabilityGroups);
+}
+
+} // namespace OpenMMPolar

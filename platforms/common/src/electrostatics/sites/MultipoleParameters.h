@@ -1,0 +1,33 @@
+#ifndef OPENMMPOLAR_COMMON_MULTIPOLEPARAMETERS_H_
+#define OPENMMPOLAR_COMMON_MULTIPOLEPARAMETERS_H_
+
+#include "openmmapi/src/electrostatics/model/MultipoleControls.h"
+#include "runtime/Device.h"
+
+namespace OpenMMPolar {
+
+/** The sites' parameters in System order, and the controls, in the form that kernels read. */
+class MultipoleParameters {
+public:
+    explicit MultipoleParameters(Device& device);
+    /** The model must live until the next one comes. Without polarization, no pair is damped. */
+    void upload(const MultipoleModel& newModel, bool polarizable);
+    void uploadControls(const MultipoleControls& values);
+    /** Takes the permanent moments from these particles, and gives all others theirs. */
+    void exclude(const std::vector<int>& particles);
+    /** Where the table for one of the model's derivatives starts in `controls`. */
+    int startOfSlopes(int derivative) const;
+
+    /// The moments are in the local frames.
+    DeviceArray frames, moments, momentsYz, polarities, reaches;
+    /// `groups` holds the places of each site's two factors in a table of `controls`.
+    DeviceArray groups, controls;
+
+private:
+    Device& device;
+    const MultipoleModel* model = nullptr;
+};
+
+} // namespace OpenMMPolar
+
+#endif

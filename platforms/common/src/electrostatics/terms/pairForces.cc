@@ -1,0 +1,53 @@
+// The real-space force on each site, and the potential that its permanent moments M feel, at fixed induced dipoles.
+#include "electrostatics/terms/siteSums.cc"
+#include "neighbors/pairLists.cc"
+#include "physics/core/pairTerms.h"
+#include "primitives/failures.cc"
+
+#include "physics/core/pairEnergy.h"
+
+FUNCTION Vectors loadInduced(GLOBAL const real4* RESTRICT dipoles, int i, int numAtoms) {
+    return POLARIZABLE ? loadVectors(dipoles, i, numAtoms) : zeroVectors();
+}
+
+KERNEL void BOUNDED(FORCE_BLOCKS - WANT_VIRIAL) computePairForces(RANGE_ARGS, PAIR_ARGS, MOMENT_ARGS,
+                                                                  GLOBAL const real4* RESTRICT dipoles,
+                                                                  GLOBAL real4* RESTRICT sums,
+                                                                  GLOBAL real* RESTRICT virials, STATUS_ARG) {
+    if (isPassSkipped(status, Unset))
+        return;
+    const Team team = JOIN_TEAM(FORCE_TEAM);
+    const Position position = positions[team.atom];
+    const Polarity polarity = loadPolarity(polarities, team.atom);
+    const int2 lengths = listLengths[team.atom];
+    const Multipole permanent = LOAD_MULTIPOLE(team.atom);
+    const Vectors induced = loadInduced(dipoles, team.atom, numAtoms);
+    SiteSum sum = {zeroPotential(), zero3()};
+    // The sum of force r^T. A pair's force is taken from the running sum, so that asking for it changes no bit of that.
+    Matrix work = zeroMatrix();
+
+    BEGIN_NEAR_PAIRS
+    const real3 before = sum.force;
+    sum =
+        addNearPair(sum, permanent, induced, LOAD_MULTIPOLE(j), loadInduced(dipoles, j, numAtoms), r,
+                    nearRadial(r2, beta, THOLE_RATE(polarity, loadPolarity(polarities, j))), scales[entryClass(entry)]);
+    work = addProduct(work, sum.force - before, r);
+    END_PAIRS
+
+    const MergedSite merged = merge(permanent, induced);
+    BEGIN_FAR_PAIRS
+    const real3 before = sum.force;
+    sum = addFarPair(sum, merged, merge(LOAD_MULTIPOLE(j), loadInduced(dipoles, j, numAtoms)), r,
+                     screenedRadial(r2, RSQRT(r2), beta));
+    work = addProduct(work, sum.force - before, r);
+    END_PAIRS
+
+    sum = teamSiteSum(team, sum);
+    if (team.leads)
+        storeSiteSum(sums, team.atom, numAtoms, sum);
+#if WANT_VIRIAL
+    work = teamSumMatrix(team.size, work);
+    if (team.leads)
+        storeMatrix(virials + team.atom, numAtoms, addMatrix(zeroMatrix(), REAL(-0.5), work));
+#endif
+}

@@ -1,0 +1,68 @@
+#include "evaluation/Results.h"
+#include "openmmpolar/Minimization.h"
+
+namespace OpenMMPolar {
+
+Results::Results(Device& device, SpatialOrder& order, Totals& totals, std::string forceName, int sharesPerSite)
+    : device(device), order(order), totals(totals), forceName(std::move(forceName)),
+      program(device, "evaluation/results.cc", {}), readback(device.backend().createReadback(sizeof(Status))),
+      shareStarts(device, "shareStarts", Scalar::Int, 1, device.numAtoms() + 1),
+      shareIndices(device, "shareIndices", Scalar::Int, 1, 0),
+      status(device, "status", Scalar::Int, 1, sizeof(Status) / sizeof(int)),
+      coincidentWith(device, "coincidentWith", Scalar::Int, 1, device.numAtoms()),
+      shares(device, "shares", Scalar::Real, 4, static_cast<size_t>(sharesPerSite) * device.numAtoms()) {}
+
+void Results::setReceivers(const std::vector<int>& receivers) {
+    std::vector<std::vector<int>> received(device.numAtoms());
+    for (int share = 0; share < static_cast<int>(receivers.size()); share++)
+        if (receivers[share] >= 0)
+            received[receivers[share]].push_back(share);
+    uploadLists(received, shareStarts, shareIndices);
+}
+
+void Results::beginEvaluation() {
+    if (isUnfinished)
+        status.clear();
+    isUnfinished = true;
+}
+
+void Results::enqueueForces() {
+    OpenMM::ComputeContext& context = device.context();
+    program.launch("addForces", device.numAtoms(), device.numAtoms(), context.getPaddedNumAtoms(), order.contextSlots,
+                   shareStarts, shareIndices, shares, context.getLongForceBuffer(), status);
+}
+
+Status Results::waitForStatus() {
+    const Status early = readStatus();
+    if (early.extreme == 0 || early.solved == 0)
+        return early;
+    enqueueStatus();
+    return readStatus();
+}
+
+Structure Results::structure() {
+    return {*device.context().getContextImpl(), order.isPeriodic()};
+}
+
+void Results::checkPositions(const Status& reported) {
+    if (reported.culprit[BadPosition] != Unset)
+        failBadPosition(structure());
+}
+
+void Results::checkSeparations(const Status& reported) {
+    const int particle = reported.culprit[CoincidentSites];
+    if (particle != Unset)
+        failCoincidentSites(forceName, structure(), particle, coincidentWith.downloadInts()[particle]);
+}
+
+void Results::endEvaluation(const Status& reported) {
+    const bool minimizing = MinimizationScope::isActive();
+    const int culprit = reported.notFinite != 0 || minimizing ? reported.notFinite : reported.forceTooLarge;
+    isUnfinished = culprit != 0 || reported.forceTooLarge != 0;
+    if (culprit != 0)
+        failForceOverflow(forceName, structure(), culprit - 1);
+    if (reported.forceTooLarge == 0) // Otherwise a query must meet that error.
+        totals.remember();
+}
+
+} // namespace OpenMMPolar

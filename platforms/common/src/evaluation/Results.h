@@ -1,0 +1,55 @@
+#ifndef OPENMMPOLAR_COMMON_RESULTS_H_
+#define OPENMMPOLAR_COMMON_RESULTS_H_
+
+#include "evaluation/Totals.h"
+#include "openmmapi/src/core/Failures.h"
+#include "primitives/status.h"
+
+namespace OpenMMPolar {
+
+/** What leaves the device after an evaluation of either force: its status and its forces. */
+class Results {
+public:
+    /** Each site leaves sharesPerSite forces, for itself and for the particles that it depends on. */
+    Results(Device& device, SpatialOrder& order, Totals& totals, std::string forceName, int sharesPerSite);
+
+    /** Takes the particle that receives each share, or -1. */
+    void setReceivers(const std::vector<int>& receivers);
+    /** Drops what an evaluation that ended in an exception has left to report. */
+    void beginEvaluation();
+    void enqueueForces();
+
+    void enqueueStatus() { readback->start(status.get()); }
+    /** The one wait of an ordinary evaluation. If forces may overflow, it waits for them too, and reads again. */
+    Status waitForStatus();
+
+    /** The positions and the box, for an error message. */
+    Structure structure();
+    /** Each throws the error, if the status reports one of its kind. */
+    void checkPositions(const Status& reported);
+    void checkSeparations(const Status& reported);
+    /**
+     * Ends the evaluation: throws if a force has overflowed, and otherwise lets queries use the totals. Forces that are
+     * only too large are no error to the minimizer.
+     */
+    void endEvaluation(const Status& reported);
+
+private:
+    Status readStatus() { return *static_cast<const Status*>(readback->wait()); }
+
+    Device& device;
+    SpatialOrder& order;
+    Totals& totals;
+    std::string forceName;
+    bool isUnfinished = false;
+    Program program;
+    std::unique_ptr<Backend::Readback> readback;
+    DeviceArray shareStarts, shareIndices;
+
+public:
+    DeviceArray status, coincidentWith, shares;
+};
+
+} // namespace OpenMMPolar
+
+#endif

@@ -1,0 +1,92 @@
+#include "evaluation/Totals.h"
+#include <algorithm>
+#include <numeric>
+
+namespace OpenMMPolar {
+
+namespace {
+
+template <class Mixed>
+Sums addShares(const Mixed* shares) {
+    Sums sums;
+    for (double& value : sums.values) {
+        value = std::accumulate(shares, shares + MaxSummingBlocks, 0.0);
+        shares += MaxSummingBlocks;
+    }
+    return sums;
+}
+
+} // namespace
+
+Totals::Totals(Device& device, SpatialOrder& order)
+    : device(device), order(order), program(device, "evaluation/totals.cc", boxDefines(BoxShape::None)),
+      replays(device), evaluatedAt(device, "evaluatedAt", Scalar::Mixed, 4, device.numAtoms()),
+      terms(device, "siteTerms", Scalar::Real, NumSiteTerms, device.numAtoms()),
+      blockSums(device, "blockSums", Scalar::Mixed, NumTotals, MaxSummingBlocks),
+      readback(device.backend().createReadback(blockSums.bytes())) {}
+
+size_t Totals::threadsFor(size_t items) const {
+    return std::min(items, static_cast<size_t>(MaxSummingBlocks) * device.layout().block);
+}
+
+void Totals::enqueueSum(int total) {
+    program.launch("sumSiteTerms", threadsFor(device.numAtoms()), device.numAtoms(), total,
+                   total + (total == VirialTotal ? 9 : 1), terms, blockSums);
+}
+
+void Totals::enqueueDerivative(const std::string& parameter, DeviceArray& status) {
+    const std::vector<std::string>& names = device.context().getEnergyParamDerivNames();
+    OpenMM::ArrayInterface& store = device.context().getEnergyParamDerivBuffer();
+    const int column = static_cast<int>(std::find(names.begin(), names.end(), parameter) - names.begin());
+    const size_t block = device.layout().block, rows = store.getSize() / names.size();
+    program.launch("addDerivative", std::min<size_t>(device.numAtoms(), rows / block * block), device.numAtoms(), terms,
+                   store, static_cast<int>(names.size()), column, status);
+}
+
+Sums Totals::read() {
+    readback->start(blockSums.get());
+    return waitForSums();
+}
+
+Sums Totals::read(const Summation& summation) {
+    if (summation.unwraps)
+        order.updateUnwrapping();
+    summation.enqueue();
+    return read();
+}
+
+Sums Totals::waitForSums() {
+    const void* shares = readback->wait();
+    return device.isDouble(Scalar::Mixed) ? addShares(static_cast<const double*>(shares))
+                                          : addShares(static_cast<const float*>(shares));
+}
+
+void Totals::remember() {
+    isKnown = true;
+    knownSort = order.numSorts();
+    knownBox = currentBox(device.context());
+}
+
+std::optional<Sums> Totals::readIfCurrent(const Summation& summation) {
+    if (!isKnown || knownBox != currentBox(device.context()))
+        return std::nullopt;
+    // Another force may have sorted other positions since. The same positions give the same order again.
+    if (knownSort != order.numSorts())
+        order.update();
+    knownSort = order.numSorts();
+    const auto enqueue = [&] {
+        program.launch("countMoved", threadsFor(device.numAtoms()), device.numAtoms(), order.contextArgs(), evaluatedAt,
+                       blockSums);
+        summation.enqueue();
+        readback->start(blockSums.get());
+    };
+    // The wrapping rarely changes, so the host looks at it while the device already works.
+    replays.run(summation.key, enqueue);
+    if ((summation.unwraps || !order.isPeriodic()) && order.updateUnwrapping())
+        replays.run(summation.key, enqueue);
+    const Sums sums = waitForSums();
+    isKnown = sums.values[MovedTotal] == 0.0;
+    return isKnown ? std::optional(sums) : std::nullopt;
+}
+
+} // namespace OpenMMPolar

@@ -1,0 +1,24 @@
+#ifndef OPENMMPOLAR_COMMON_PARTNERTABLE_H_
+#define OPENMMPOLAR_COMMON_PARTNERTABLE_H_
+
+#include "runtime/Program.h"
+
+namespace OpenMMPolar {
+
+/** Each particle's excluded or scaled partners, for kernels/partners.cc. */
+class PartnerTable {
+public:
+    explicit PartnerTable(Device& device);
+    static int entry(int partner, int pairClass) { return partner | pairClass << IndexBits; }
+    /** Takes each particle's entries, in the order of their partners' indices. */
+    void upload(const std::vector<std::vector<int>>& partners);
+    /** PARTNER_ARGS */
+    KernelArgs args(const Program& program) { return program.pack(summaries, starts, entries); }
+
+private:
+    DeviceArray summaries, starts, entries;
+};
+
+} // namespace OpenMMPolar
+
+#endif

@@ -1,0 +1,53 @@
+#ifndef OPENMMPOLAR_COMMON_VDWENGINE_H_
+#define OPENMMPOLAR_COMMON_VDWENGINE_H_
+
+#include "evaluation/Results.h"
+#include "evaluation/SharedStages.h"
+#include "evaluation/Totals.h"
+#include "neighbors/PartnerTable.h"
+
+namespace OpenMMPolar {
+
+/** Evaluates one variant of the vdW force (kernels/vdw.cc), in the background of the other forces. */
+class VdwEngine {
+public:
+    using Model = VdwModel;
+    static bool isPeriodic(const Model& model) { return model.periodic; }
+    static std::vector<std::string> derivativesOf(const Model& model);
+    static Defines variantOf(const Model& model) { return vdwDefines(model); }
+
+    VdwEngine(SharedStages& stages, const Model& model, const Defines& defines);
+    /** The model must be of the same variant, and live until the next one comes. */
+    void upload(const Model& newModel);
+    /** Enqueues one of OpenMM's evaluations. */
+    void start(Wanted newWanted, double newLambda);
+    /** Hands its results to OpenMM. Returns the energy in kJ/mol, if it was wanted. */
+    double finish();
+    /** The next evaluation of forces then computes the virial on the way. */
+    Matrix3 getVirial(double newLambda);
+    double getDerivative(double newLambda) { return querySum(DerivativeTotal, newLambda).values[DerivativeTotal]; }
+
+private:
+    /** From the last evaluation if that still holds and has the terms, and otherwise from a new one. */
+    Sums querySum(int total, double newLambda);
+    void enqueuePairs();
+    void checkOutcome();
+
+    SharedStages& stages;
+    Device& device;
+    SpatialOrder& order;
+    const Model* model = nullptr;
+    Wanted wanted;
+    double lambda = 1.0;
+    bool expectsVirialQuery = false;
+    ResultPrograms programs;
+    Replays replays;
+    PartnerTable exclusions;
+    Totals totals;
+    Results results;
+    DeviceArray parentsAndKinds, reductionsAndScales, pairParameters, softcore, sites, kinds, scales;
+};
+
+} // namespace OpenMMPolar
+
+#endif

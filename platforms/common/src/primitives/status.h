@@ -1,0 +1,28 @@
+// What an evaluation tells the host. This file is both C++ and kernel source.
+#ifndef OPENMMPOLAR_COMMON_STATUS_H_
+#define OPENMMPOLAR_COMMON_STATUS_H_
+
+enum { BadPosition, DegenerateFrame, CoincidentSites, Catastrophe, NumFailureKinds };
+enum { SetupPass = -1, Unset = 0x7fffffff };
+
+typedef struct {
+    // Kernels of passes after this one do nothing, so the host may launch more passes than turn out to be needed.
+    int lastPass;
+    int solved;
+    int failed;
+    int culprit[NumFailureKinds]; // the lowest particle index for each kind of failure, or Unset
+    int farNeeded, nearNeeded;    // the longest row that did not fit its pair list, or 0
+    int gridOverflow;
+    int negativeCurvature;
+    // The structure is so strained that forces may overflow, so the host must wait for them.
+    int extreme;
+    int moved;          // see PredictorSchedule::Outcome
+    float guessError;   // likewise
+    float residualNorm; // e nm, of the dipole set with the larger one
+    int siteShiftBits;  // the largest distance between a vdW site and its atom, as the bits of a float
+
+    // These are found after the host has usually stopped waiting, so only the host clears them. Particle index + 1.
+    int forceTooLarge, notFinite;
+} Status;
+
+#endif

@@ -1,0 +1,70 @@
+#ifndef OPENMMPOLAR_COMMON_KERNELVARIANT_H_
+#define OPENMMPOLAR_COMMON_KERNELVARIANT_H_
+
+// The choices that kernels are compiled for. Sizes are not among them, so most Systems share their programs.
+
+#include "openmmapi/src/electrostatics/model/MultipoleModel.h"
+#include "openmmapi/src/vdw/VdwModel.h"
+#include "runtime/KernelSource.h"
+
+namespace OpenMMPolar {
+
+/// The directions that the solver keeps before it starts again from its best dipoles.
+constexpr int MaxDirections = 12;
+/// An induced dipole beyond this, in e nm, is rare enough for an evaluation to take extra care.
+constexpr double OrdinaryDipole = 0.05;
+/// The bits of a list entry that hold an index.
+constexpr int IndexBits = 24;
+
+enum class BoxShape { None, Rectangular, Triclinic };
+
+/** The results that an evaluation is asked for. */
+struct Wanted {
+    bool energy = false, forces = false;
+    bool virial = false; ///< needs forces
+    /** A different number for each combination, below 8; 0 for nothing. */
+    int index() const { return (energy ? 1 : 0) + (forces ? 2 : 0) + (virial ? 4 : 0); }
+    void define(Defines& defines) const;
+};
+
+/// What dynamics asks for. A kernel that is the same in every version of its program is taken from this one.
+constexpr Wanted ForcesOnly = {false, true};
+
+/** How many threads work together. */
+struct ThreadLayout {
+    /** warpSize is 1 where the back end has no warp operations. */
+    ThreadLayout(int warpSize, int numAtoms);
+    void define(Defines& defines) const;
+
+    int warp, block;
+    int search, field, near, force, gather, vdw; ///< threads for each atom, by kernel
+    int spreadAtoms;                             ///< atoms for each thread that spreads
+};
+
+/** What a multipole model needs of the kernels. What it does not need costs nothing. */
+struct MultipoleVariant {
+    explicit MultipoleVariant(const MultipoleModel& model);
+    /** The variant that evaluates the same sites with any dipoles that it is given. */
+    MultipoleVariant withGivenDipoles() const;
+    /** The weight of each order of perturbation theory: one for Direct polarization, and none for Mutual. */
+    std::vector<double> seriesWeights(const MultipoleModel& model) const;
+    /** Whether there are dipoles to find, and whether that takes passes until they converge. */
+    bool solves() const { return polarizable && !givenDipoles; }
+    bool iterates() const { return mutual && solves(); }
+    Defines defines() const;
+
+    bool quadrupoles, polarizable;
+    bool mutual, extrapolated; ///< both false for Direct polarization, and without any
+    int numSets;               ///< 1 where the p dipoles equal the d dipoles
+    bool scalesMutual, tholePairs, derivatives, hasField;
+    bool givenDipoles = false;
+};
+
+Defines vdwDefines(const VdwModel& model);
+Defines boxDefines(BoxShape shape);
+/** The constants that kernels share with the host. */
+Defines constantDefines();
+
+} // namespace OpenMMPolar
+
+#endif

@@ -1,0 +1,53 @@
+#include "runtime/Scheduling.h"
+
+namespace OpenMMPolar {
+
+SideQueue::SideQueue(Device& device, int urgency) : device(device), queue(device.backend().createQueue(urgency)) {
+    if (queue) {
+        forked = device.context().createEvent();
+        finished = device.context().createEvent();
+    }
+}
+
+void SideQueue::fork(const std::function<void()>& enqueue) {
+    if (!queue || device.isStepping())
+        return enqueue();
+    forked->enqueue();
+    forked->queueWait(queue);
+    const QueueScope scope(device.context(), queue);
+    enqueue();
+    finished->enqueue();
+    isForked = true;
+}
+
+void SideQueue::join() {
+    if (isForked)
+        finished->queueWait(device.context().getCurrentQueue());
+    isForked = false;
+}
+
+void Replays::run(const Key& key, const std::function<void()>& enqueue) {
+    if (generation != device.arrayGeneration())
+        forget();
+    generation = device.arrayGeneration();
+    const auto found = recordings.find(key);
+    // The first run compiles and allocates, which a recording must not do.
+    if (found == recordings.end() || device.isStepping()) {
+        enqueue();
+        recordings.try_emplace(key);
+        return;
+    }
+    if (!found->second)
+        found->second = device.backend().record(enqueue);
+    if (found->second)
+        found->second->replay();
+    else
+        enqueue();
+}
+
+QueueScope::QueueScope(OpenMM::ComputeContext& context, const OpenMM::ComputeQueue& queue)
+    : context(context), previous(context.getCurrentQueue()) {
+    context.setCurrentQueue(queue);
+}
+
+} // namespace OpenMMPolar

@@ -1,0 +1,31 @@
+// The solver's next direction, z = r + N r + w N^2 r, for residual r. N is alpha T for the near pairs, unscreened.
+// Written as z = r + N (r + w N r), it is the same kernel twice.
+#include "neighbors/pairLists.cc"
+#include "primitives/bfloat16.cc"
+#include "primitives/failures.cc"
+
+// result = residual + weight N source
+KERNEL void applyNearField(RANGE_ARGS, int numAtoms, LIST_ARGS, GLOBAL const int2* RESTRICT couplings,
+                           GLOBAL const real4* RESTRICT polarities, GLOBAL const real4* RESTRICT residuals,
+                           GLOBAL const int2* RESTRICT sources, real weight, GLOBAL int2* RESTRICT results, STATUS_ARG,
+                           int pass) {
+    if (isPassSkipped(status, pass))
+        return;
+    const Team team = JOIN_TEAM(NEAR_TEAM);
+    const real polarizability = loadPolarity(polarities, team.atom).polarizability;
+    const int length = listLengths[team.atom].y * (polarizability > 0 ? 1 : 0);
+    const size_t row = (size_t)team.atom * nearCapacity;
+    Vectors result = loadVectors(residuals, team.atom, numAtoms), field = zeroVectors();
+#pragma unroll 2
+    for (int k = team.lane; k < length; k += team.size) {
+        const real4 coupling = expandFour(couplings[row + k]);
+        const Vectors source = loadRounded(sources, entryIndex(nearLists[row + k]));
+        FOR_EACH_SET (set)
+            field.of[set] = addCoupledField(field.of[set], coupling, source.of[set]);
+    }
+    FOR_EACH_SET (set) {
+        result.of[set] += teamSum3(team.size, field.of[set]) * (weight * polarizability);
+        if (team.leads)
+            results[ROUNDED_INDEX(team.atom, set)] = roundFour(withW(result.of[set], 0));
+    }
+}

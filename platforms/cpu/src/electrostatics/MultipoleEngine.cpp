@@ -1,0 +1,118 @@
+#include "electrostatics/MultipoleEngine.h"
+
+namespace OpenMMPolar::Cpu::POLAR_ISA {
+
+using namespace Scalar;
+
+namespace {
+
+/** The p set is left out where it equals the d set. */
+size_t countSets(const MultipoleModel& model) {
+    const auto differs = [](const ScaledPair& pair) { return pair.polar != pair.direct; };
+    return std::any_of(model.scaledPairs.begin(), model.scaledPairs.end(), differs) ? 2 : 1;
+}
+
+} // namespace
+
+MultipoleEngine::MultipoleEngine(Team& team, const MultipoleModel& model)
+    : team(team), sites(team, model), isMutual(model.polarization == PolarizableMultipoleForce::Mutual),
+      dipoles(countSets(model), Vectors(sites.size())),
+      interactions(sites, isMutual ? static_cast<int>(dipoles.size()) : Mesh::MaxChannels), solver(sites, interactions),
+      series(sites, interactions), history(sites), shares(sites.size(), sites.listReceivers()) {}
+
+void MultipoleEngine::solve(Structure structure, const MultipoleControls& controls, double time, Purpose purpose,
+                            SolverStatistics& statistics) {
+    isSolved = hasSums = false;
+    derivatives.reset();
+    sites.prepare(std::move(structure), controls, purpose);
+    interactions.prepare();
+    if (isMutual) {
+        history.guess(time, dipoles);
+        solver.solve(dipoles, statistics);
+    } else {
+        statistics.iterations = series.sum(dipoles);
+        statistics.residual = 0.0;
+    }
+    isSolved = true;
+}
+
+bool MultipoleEngine::hasSolved(const Structure& structure, const MultipoleControls& controls) const {
+    return isSolved && sites.controls == controls && *sites.structure == structure;
+}
+
+void MultipoleEngine::requireSums(bool wantVirial) {
+    if (hasSums && (results.wantVirial || !wantVirial))
+        return;
+    hasSums = false;
+    results.wantVirial = wantVirial;
+    interactions.computeSums(sites.moments, dipoles, isMutual, results);
+    hasSums = true;
+}
+
+double MultipoleEngine::computeEnergy() {
+    requireSums(false);
+    // Half the energy of the permanent moments in the potential of all other sites and of the induced dipoles in the
+    // external field, and all that of the permanent moments in that field. Under Mutual polarization, the term
+    // -(mu_d.r_p + mu_p.r_d)/(4 alpha) in the residuals r makes the error of the sum second order in them.
+    return CoulombConstant * team.sum<double>("sumEnergy", sites.size(), [&](double& sum, int site) {
+        const Multipole& m = sites.moments[site];
+        sum += 0.5 * energyIn(results.sums[site].potential, m) -
+               dot(sites.field, sites.dipoleAboutOrigin(site, m) + meanOfSets(dipoles, site) * 0.5);
+        if (const double alpha = sites.polarizabilities[site]; isMutual && alpha > 0.0)
+            sum -= (dot(dipoles.front()[site], solver.residuals.back()[site]) +
+                    dot(dipoles.back()[site], solver.residuals.front()[site])) /
+                   (4 * alpha);
+        if (!std::isfinite(sum))
+            failForceOverflow(MultipoleForceName, *sites.structure, sites.order.particleOf(site));
+    });
+}
+
+/** Returns the virial of the frames and of the external field. */
+Matrix MultipoleEngine::shareOutForces() {
+    return team.sum<Matrix>("torques", sites.size(), [&](Matrix& virial, int particle) {
+        const int site = sites.order.siteOf(particle);
+        const int later = sites.order.siteOf(std::min(particle + PrefetchDistance, sites.size() - 1));
+        prefetch(sites.moments[later]);
+        prefetch(results.sums[later]);
+        const Multipole& m = sites.moments[site];
+        SiteSum sum = results.sums[site];
+        const Vector external = sites.field * (m.charge * CoulombConstant);
+        sum.potential.gradient -= sites.field;
+        if (!isMutual)
+            sum.force += series.couplingForce(site);
+        const Vector torque = torqueOn(m, sum.potential) * CoulombConstant;
+        virial += sites.shareOut(site, sum.force * CoulombConstant + external, torque, shares);
+        virial = addProduct(virial, external, toVector(sites.structure->positions[particle]));
+    });
+}
+
+void MultipoleEngine::addForces(OpenMM::ContextImpl& context) {
+    requireSums(false);
+    shareOutForces();
+    shares.addToContext(team, context, MultipoleForceName, *sites.structure);
+    if (keepsHistory(sites.model.polarization, sites.model.usePredictor))
+        history.record(context.getTime(), dipoles, solver.guessError);
+}
+
+Matrix MultipoleEngine::computeVirial() {
+    requireSums(true);
+    Matrix virial = addMatrix(shareOutForces(), CoulombConstant, results.virial);
+    if (!isMutual)
+        virial = addMatrix(virial, CoulombConstant, series.couplingVirial());
+    if (!isFinite(virial)) {
+        const auto isOrdinary = [](const SiteSum& sum) {
+            return isWithin(toVec3(sum.force), MaxForce / CoulombConstant);
+        };
+        const auto site =
+            std::find_if_not(results.sums.begin(), results.sums.end() - 1, isOrdinary) - results.sums.begin();
+        failForceOverflow(MultipoleForceName, *sites.structure, sites.order.particleOf(static_cast<int>(site)));
+    }
+    return virial;
+}
+
+size_t MultipoleEngine::bytes() const {
+    return sites.bytes() + interactions.bytes() + solver.bytes() + series.bytes() + history.bytes() + shares.bytes() +
+           totalBytes(dipoles, results.sums);
+}
+
+} // namespace OpenMMPolar::Cpu::POLAR_ISA

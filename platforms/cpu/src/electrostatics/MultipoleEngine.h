@@ -1,0 +1,60 @@
+#ifndef OPENMMPOLAR_CPU_MULTIPOLEENGINE_H_
+#define OPENMMPOLAR_CPU_MULTIPOLEENGINE_H_
+
+#include "openmmpolar/EnergyComponents.h"
+#include "solver/DiisSolver.h"
+#include "solver/DipoleHistory.h"
+#include "solver/PerturbationSolver.h"
+
+namespace OpenMMPolar::Cpu::POLAR_ISA {
+
+/** Runs the stages of one multipole model. All but solve() work on the last solve. Results are in OpenMM's units. */
+class MultipoleEngine {
+public:
+    MultipoleEngine(Team& team, const MultipoleModel& model);
+
+    /** Finds the induced dipoles, and sets the iterations and the residual in statistics. The time is in ps. */
+    void solve(Structure structure, const MultipoleControls& controls, double time, Purpose purpose,
+               SolverStatistics& statistics);
+    bool hasSolved(const Structure& structure, const MultipoleControls& controls) const;
+
+    double computeEnergy();
+    /** Adds the forces to the Context's, and then takes the solve into the predictor's history. */
+    void addForces(OpenMM::ContextImpl& context);
+    Scalar::Matrix computeVirial();
+    std::vector<double> computeDerivatives();
+
+    // The queries of CalcPolarizableMultipoleForceKernel.
+
+    void getDipoles(std::vector<Vec3>& permanent, std::vector<Vec3>& induced) const;
+    std::vector<double> computePotential(const std::vector<Vec3>& points) const;
+    EnergyComponents computeEnergyComponents();
+    Vec3 computeSystemDipole() const;
+    std::vector<Vec3> computeField(const std::vector<int>& particles, const std::vector<int>& excludedSources);
+
+    const MultipoleModel& getModel() const { return sites.model; }
+    std::array<int, 3> getGrid() const { return interactions.getGrid(); }
+    size_t bytes() const;
+
+private:
+    void requireSums(bool wantVirial);
+    Scalar::Matrix shareOutForces();
+    Vector permanentDipole() const;
+
+    Team& team;
+    Sites sites;
+    const bool isMutual;
+    Sets dipoles;
+    Interactions interactions;
+    MutualSolver solver;
+    PerturbationSeries series;
+    DipoleHistory history;
+    ForceShares shares;
+    SiteSums results;
+    bool isSolved = false, hasSums = false;
+    std::optional<std::vector<double>> derivatives;
+};
+
+} // namespace OpenMMPolar::Cpu::POLAR_ISA
+
+#endif

@@ -1,0 +1,77 @@
+#include "electrostatics/MultipoleSites.h"
+
+namespace OpenMMPolar::Cpu::POLAR_ISA {
+
+using namespace Scalar;
+
+Sites::Sites(Team& team, const MultipoleModel& model)
+    : team(team), model(model), moments(model.sites.size()), polarizabilities(model.sites.size()) {}
+
+void Sites::prepare(Structure newStructure, const MultipoleControls& newControls, Purpose purpose) {
+    structure = std::move(newStructure);
+    controls = newControls;
+    field = toVector(controls.field / CoulombConstant);
+    checkPositions(team, *structure);
+    order.update(team, *structure, model.cutoff, keepsHistory(model.polarization, model.usePredictor), purpose);
+    // In System order, so that an error names the first particle that has it.
+    team.forEach("rotateMoments", size(), [&](int particle) {
+        const MultipoleSite& parameters = model.sites[particle];
+        const int site = order.siteOf(particle);
+        prefetch(moments[order.siteOf(std::min(particle + PrefetchDistance, size() - 1))]);
+        moments[site] = scaledMultipole(unscaledMoments(site), controls.momentFactors[parameters.momentGroup]);
+        polarizabilities[site] =
+            parameters.polarizability * controls.polarizabilityFactors[parameters.polarizabilityGroup];
+    });
+}
+
+Frame Sites::frameOf(int particle) const {
+    const MultipoleSite& parameters = model.sites[particle];
+    const std::vector<Vec3>& positions = structure->positions;
+    const auto toAtom = [&](int atom) {
+        return atom < 0 ? zero3() : displacement(*structure, positions[particle], positions[atom]);
+    };
+    const Vector offsets[3] = {toAtom(parameters.atomZ), toAtom(parameters.atomX), toAtom(parameters.atomY)};
+    const Frame frame = frameFromOffsets(parameters.axisType, offsets);
+    if (frame.degenerate)
+        failDegenerateFrame(*structure, model, particle);
+    return frame;
+}
+
+Multipole Sites::unscaledMoments(int site) const {
+    const MultipoleSite& parameters = parametersOf(site);
+    const auto& [xx, xy, xz, yy, yz, zz] = parameters.quadrupole;
+    const Multipole own = {parameters.charge, toVector(parameters.dipole), {xx, xy, xz, yy, yz, zz}};
+    return parameters.axisType == NoAxisType ? own : inLabFrame(own, frameOf(order.particleOf(site)));
+}
+
+Matrix Sites::shareOut(int site, Vector force, Vector torque, ForceShares& forces) const {
+    const int particle = order.particleOf(site);
+    Vector* shares = &forces.shares[SharesPerSite * particle];
+    Matrix virial = zeroMatrix();
+    if (model.sites[particle].axisType != NoAxisType) {
+        const Frame frame = frameOf(particle);
+        for (int atom = 0; atom < 3; atom++) {
+            const Vector share = shares[1 + atom] = forceOnFrameAtom(frame, torque, atom);
+            force -= share;
+            virial = addProduct(virial, share, frame.offset[atom]);
+        }
+    }
+    shares[0] = force;
+    return virial;
+}
+
+std::vector<int> Sites::listReceivers() const {
+    std::vector<int> receivers;
+    for (int particle = 0; particle < size(); particle++) {
+        const MultipoleSite& parameters = model.sites[particle];
+        receivers.insert(receivers.end(), {particle, parameters.atomZ, parameters.atomX, parameters.atomY});
+    }
+    return receivers;
+}
+
+size_t Sites::bytes() const {
+    return order.bytes() + totalBytes(model.sites, model.scaledPairs, moments, polarizabilities) +
+           (structure ? bytesOf(structure->positions) : 0);
+}
+
+} // namespace OpenMMPolar::Cpu::POLAR_ISA

@@ -1,0 +1,81 @@
+#ifndef OPENMMPOLAR_CPU_CELLS_H_
+#define OPENMMPOLAR_CPU_CELLS_H_
+
+#include "neighbors/Geometry.h"
+#include "runtime/Containers.h"
+
+namespace OpenMMPolar::Cpu::POLAR_ISA {
+
+/**
+ * Sorts the sites of a periodic structure into columns along x, and within those into thin cells. Sites that are
+ * consecutive in that order are close together, and those near a point make a few runs of it.
+ */
+class Cells {
+public:
+    void sort(Team& team, const Structure& structure);
+    /** The particles, cell after cell. */
+    const std::vector<int>& particles() const { return members.values; }
+    size_t bytes() const { return members.bytes() + totalBytes(fractions, cellOfParticle); }
+
+    /**
+     * Calls visit(begin, end) for runs of particles() that together hold every site with an image within range (nm) of
+     * this particle. A run is never empty. Runs overlap if the range exceeds half the box.
+     */
+    template <class Visit>
+    void forEachRunNear(int particle, double range, const Visit& visit) const {
+        const Vector at = fractions[particle];
+        const double reachZ = range / width.z, z = at.z * numZ;
+        for (int layer = floorToInt(z - reachZ); layer <= floorToInt(z + reachZ); layer++) {
+            const int imageC = imageOf(layer, numZ);
+            const double gapZ = gap(z, layer) * width.z, radius2 = std::max(0.0, range * range - gapZ * gapZ);
+            const double reachY = std::sqrt(radius2) / width.y, y = (at.y - imageC * shearCy) * numY;
+            for (int row = floorToInt(y - reachY), lastRow = floorToInt(y + reachY); row <= lastRow; row++) {
+                const int imageB = imageOf(row, numY);
+                const double gapY = gap(y, row) * width.y;
+                const double reachX = std::sqrt(std::max(0.0, radius2 - gapY * gapY)) * (1 / width.x);
+                const double x = (at.x - imageC * shearCx - imageB * shearBx) * numX;
+                const int column = (layer - imageC * numZ) * numY + row - imageB * numY;
+                visitColumn(column, floorToInt(x - reachX), floorToInt(x + reachX) + 1, visit);
+            }
+        }
+    }
+
+private:
+    static int floorToInt(double value) { return static_cast<int>(std::floor(value)); }
+    /** The distance from a coordinate to the interval [index, index + 1]. */
+    static double gap(double coordinate, int index) { return std::max(0.0, std::abs(coordinate - index - 0.5) - 0.5); }
+    /** floor(index/count), for a quotient near zero. */
+    static int imageOf(int index, int count) {
+        int image = 0;
+        while (index < image * count)
+            image--;
+        while (index >= (image + 1) * count)
+            image++;
+        return image;
+    }
+
+    /** The cells [first, end) may lie outside the column. */
+    template <class Visit>
+    void visitColumn(int column, int first, int end, const Visit& visit) const {
+        const size_t* starts = &members.starts[static_cast<size_t>(column) * numX];
+        const auto visitCells = [&](int from, int to) {
+            if (starts[from] < starts[to])
+                visit(static_cast<int>(starts[from]), static_cast<int>(starts[to]));
+        };
+        const int length = std::min(end - first, numX), from = first - imageOf(first, numX) * numX;
+        visitCells(from, std::min(from + length, numX));
+        if (from + length > numX)
+            visitCells(0, from + length - numX);
+    }
+
+    int numX = 0, numY = 0, numZ = 0;
+    Vector width{};                               ///< of a cell, nm
+    double shearBx = 0, shearCx = 0, shearCy = 0; ///< b_x, c_x and c_y, in fractions of the brick
+    Vectors fractions;                            ///< in System order
+    std::vector<int> cellOfParticle;
+    Table<int> members;
+};
+
+} // namespace OpenMMPolar::Cpu::POLAR_ISA
+
+#endif

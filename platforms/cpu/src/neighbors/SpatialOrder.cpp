@@ -1,0 +1,99 @@
+#include "neighbors/SpatialOrder.h"
+#include <limits>
+
+namespace OpenMMPolar::Cpu::POLAR_ISA {
+
+namespace {
+
+/// In nm.
+constexpr double Skin = 0.12;
+/// Added to the range of the lists, in nm, to cover the rounding of positions and distances.
+constexpr double Slack = 1e-4;
+
+} // namespace
+
+void SpatialOrder::update(Team& team, const Structure& structure, double cutoff, bool useSkin, Purpose purpose) {
+    periodic = structure.periodic;
+    if (periodic) {
+        requireBoxFitsFixedPoint(structure.box);
+        const double skin = useSkin ? Skin : 0.0, range = cutoff + skin + Slack;
+        std::shared_ptr<const Anchor> anchor = ofForces;
+        if (!covers(team, anchor.get(), structure, range, skin)) {
+            const bool isListed = listed != ofForces && covers(team, listed.get(), structure, range, 0.0);
+            anchor = isListed ? listed : std::make_shared<Anchor>(Anchor{structure, range});
+        }
+        if (anchor != listed)
+            list(team, anchor);
+        if (purpose == Purpose::Forces)
+            ofForces = anchor;
+    } else if (candidates.empty()) {
+        listEverything(static_cast<int>(structure.positions.size()));
+    }
+    const auto& [a, b, c] = structure.box;
+    const double reach = std::min(cutoff, 0.499999 * std::min({a[0], b[1], c[2]}));
+    cutoff2 = structure.periodic ? static_cast<float>(reach * reach) : std::numeric_limits<float>::infinity();
+    places.encode(team, structure, particles);
+}
+
+bool SpatialOrder::covers(Team& team, const Anchor* anchor, const Structure& structure, double range, double skin) {
+    if (anchor == nullptr || range != anchor->range || structure.box != anchor->structure.box)
+        return false;
+    const auto countMoved = [&](int& numMoved, int particle) {
+        const Vec3 shift = structure.positions[particle] - anchor->structure.positions[particle];
+        numMoved += shift.dot(shift) > 0.25 * skin * skin ? 1 : 0;
+    };
+    return team.sum<int>("checkSkin", static_cast<int>(structure.positions.size()), countMoved) == 0;
+}
+
+void SpatialOrder::list(Team& team, const std::shared_ptr<const Anchor>& anchor) {
+    listed.reset();
+    cells.sort(team, anchor->structure);
+    particles = cells.particles();
+    sites.resize(particles.size());
+    team.forEach("numberSites", numSites(), [&](int site) { sites[particles[site]] = site; });
+    listCandidates(team, anchor->range);
+    listed = anchor;
+}
+
+void SpatialOrder::listCandidates(Team& team, double range) {
+    candidates.resize((numSites() + BlockSites - 1) / BlockSites);
+    seenBy.resize(team.size());
+    for (std::vector<int>& lastSites : seenBy)
+        lastSites.assign(batchesFor(numSites()), -1);
+    team.run("listClusters", numSites(), BlockSites, [&](int begin, int end, int thread) {
+        Table<int>& block = candidates[begin / BlockSites];
+        int* lastSites = seenBy[thread].data();
+        block.starts.resize(1);
+        block.values.clear();
+        for (int site = begin; site < end; site++) {
+            cells.forEachRunNear(particles[site], range, [&](int first, int last) {
+                for (int cluster = first / Lanes; cluster < batchesFor(last); cluster++)
+                    if (std::exchange(lastSites[cluster], site) != site)
+                        block.values.push_back(cluster);
+            });
+            block.starts.push_back(block.values.size());
+        }
+    });
+}
+
+void SpatialOrder::listEverything(int numParticles) {
+    particles.resize(numParticles);
+    std::iota(particles.begin(), particles.end(), 0);
+    sites = particles;
+    candidates.resize(1);
+    candidates[0].fill(1, [&](const auto& add) {
+        for (int cluster = 0; cluster < batchesFor(numParticles); cluster++)
+            add(0, cluster);
+    });
+}
+
+size_t SpatialOrder::bytes() const {
+    size_t total = cells.bytes() + places.bytes() + totalBytes(particles, sites, seenBy);
+    if (listed)
+        total += bytesOf(listed->structure.positions);
+    for (const Table<int>& block : candidates)
+        total += block.bytes();
+    return total;
+}
+
+} // namespace OpenMMPolar::Cpu::POLAR_ISA

@@ -1,0 +1,67 @@
+#ifndef OPENMMPOLAR_CPU_SPATIALORDER_H_
+#define OPENMMPOLAR_CPU_SPATIALORDER_H_
+
+#include "neighbors/Cells.h"
+#include "neighbors/Positions.h"
+
+namespace OpenMMPolar::Cpu::POLAR_ISA {
+
+/// The sites in a chunk of a stage that loops over pairs. They share the arrays that hold their lists.
+constexpr int BlockSites = 32;
+
+/** What an evaluation is for. */
+enum class Purpose {
+    Forces, ///< which may be a step of a trajectory
+    Query   ///< or an energy; it must leave no trace in the later steps
+};
+
+/**
+ * Numbers the sites of one force so that neighbours are close in memory, and lists for each site the clusters that
+ * may hold a neighbour. With a skin, order and lists last until a site has moved by half of it, or the box changes.
+ * Without a box, sites keep the order of the System, and every cluster is a candidate.
+ */
+class SpatialOrder {
+public:
+    /** The positions must be usable. The cutoff is in nm. */
+    void update(Team& team, const Structure& structure, double cutoff, bool useSkin, Purpose purpose);
+
+    int numSites() const { return static_cast<int>(particles.size()); }
+    /** The site that pads batches. Its moments and parameters must be zero. */
+    int blankSite() const { return numSites(); }
+    int particleOf(int site) const { return particles[site]; }
+    int siteOf(int particle) const { return sites[particle]; }
+    const Places& getPlaces() const { return places; }
+    /** In nm^2; infinite without a box. It stays below half the box, so that the nearest image is never in doubt. */
+    float squaredCutoff() const { return cutoff2; }
+
+    Span<int> candidateClusters(int site) const {
+        return periodic ? candidates[site / BlockSites][site % BlockSites] : candidates[0][0];
+    }
+    size_t bytes() const;
+
+private:
+    /** What lists are made for. They depend on nothing else. */
+    struct Anchor {
+        Structure structure;
+        double range; ///< nm
+    };
+
+    static bool covers(Team& team, const Anchor* anchor, const Structure& structure, double range, double skin);
+    void list(Team& team, const std::shared_ptr<const Anchor>& anchor);
+    void listCandidates(Team& team, double range);
+    void listEverything(int numParticles);
+
+    /// That of the current lists, and that of the last forces. After a query elsewhere, the lists return to the latter.
+    std::shared_ptr<const Anchor> listed, ofForces;
+    bool periodic = false;
+    float cutoff2 = 0;
+    Cells cells;
+    Places places;
+    std::vector<int> particles, sites;
+    std::vector<Table<int>> candidates;   ///< for each block
+    std::vector<std::vector<int>> seenBy; ///< for each thread and cluster: the last site that listed it
+};
+
+} // namespace OpenMMPolar::Cpu::POLAR_ISA
+
+#endif

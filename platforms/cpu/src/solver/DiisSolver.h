@@ -1,0 +1,58 @@
+#ifndef OPENMMPOLAR_CPU_DIISSOLVER_H_
+#define OPENMMPOLAR_CPU_DIISSOLVER_H_
+
+#include "electrostatics/Interactions.h"
+#include "openmmpolar/SolverStatistics.h"
+
+namespace OpenMMPolar::Cpu::POLAR_ISA {
+
+/**
+ * Solves mu = alpha (E + T mu) by preconditioned DIIS, each set on its own.
+ *
+ * DIIS takes the mixture of all trials that has the smallest residual r = alpha (E + T mu) - mu. The problem is linear,
+ * so a pass needs only what a direction s takes off the residual, w = s - alpha T s. The pairs (s, w) are kept with
+ * the w orthonormal, which makes DIIS's matrix the identity and gives the mixture's residual without another pass.
+ */
+class MutualSolver {
+public:
+    MutualSolver(const Sites& sites, Interactions& interactions) : sites(sites), interactions(interactions) {}
+
+    /**
+     * Takes the guess in dipoles and leaves the solution there, with its iterations and residual in statistics. Throws
+     * if it meets a polarization catastrophe or does not converge.
+     */
+    void solve(Sets& dipoles, SolverStatistics& statistics);
+    size_t bytes() const;
+
+    Sets residuals;
+    double guessError = 0.0; ///< the norm of the guess's residual over that of the guess
+
+private:
+    static constexpr int MaxDirections = 20;
+
+    struct Direction {
+        Sets step, effect; ///< s and w
+    };
+    /** The dot products of a new direction, for one set. */
+    struct Products {
+        double effect2, withResidual, curvature;
+        std::array<double, MaxDirections> overlaps;
+    };
+
+    double measureGuess(const Sets& dipoles);
+    double improve(Sets& dipoles);
+    std::array<Products, 2> measure(Direction& newest) const;
+    double mix(Direction& newest, const std::array<Products, 2>& products, Sets& dipoles);
+    int longestParticle(const Vectors& vectors) const;
+    void checkSizes(const Sets& dipoles) const;
+    [[noreturn]] void reportNotConverged(const SolverStatistics& statistics) const;
+
+    const Sites& sites;
+    Interactions& interactions;
+    std::vector<Direction> directions; ///< the first numDirections count, the oldest first
+    int numDirections = 0;
+};
+
+} // namespace OpenMMPolar::Cpu::POLAR_ISA
+
+#endif

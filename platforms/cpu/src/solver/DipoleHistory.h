@@ -1,0 +1,35 @@
+#ifndef OPENMMPOLAR_CPU_DIPOLEHISTORY_H_
+#define OPENMMPOLAR_CPU_DIPOLEHISTORY_H_
+
+#include "electrostatics/MultipoleSites.h"
+#include "openmmapi/src/electrostatics/PredictorSchedule.h"
+
+namespace OpenMMPolar::Cpu::POLAR_ISA {
+
+/**
+ * The past dipoles and positions, in System order. A dipole is kept over its polarizability, so that the guess follows
+ * when a parameter changes that. PredictorSchedule decides how they are used.
+ */
+class DipoleHistory {
+public:
+    explicit DipoleHistory(const Sites& sites) : sites(sites) {}
+
+    /** Overwrites the dipoles with the guess for this time (ps), which is zero if there is none or this is a probe. */
+    void guess(double time, Sets& dipoles) const;
+    void record(double time, const Sets& dipoles, double guessError);
+    size_t bytes() const;
+
+private:
+    struct Slot {
+        std::vector<Quad> fields; ///< mu/alpha; the sets of a particle are adjacent
+        std::vector<Vec3> positions;
+    };
+
+    const Sites& sites;
+    PredictorSchedule schedule;
+    std::array<Slot, PredictorSchedule::NumSlots> slots;
+};
+
+} // namespace OpenMMPolar::Cpu::POLAR_ISA
+
+#endif

@@ -1,0 +1,41 @@
+#ifndef OPENMMPOLAR_CPU_PERTURBATIONSOLVER_H_
+#define OPENMMPOLAR_CPU_PERTURBATIONSOLVER_H_
+
+#include "electrostatics/Interactions.h"
+
+namespace OpenMMPolar::Cpu::POLAR_ISA {
+
+/**
+ * Direct and Extrapolated polarization: mu = sum_n w_n alpha f(n), with f(0) = E and f(n+1) = T alpha f(n). Direct is
+ * the series of one order.
+ */
+class PerturbationSeries {
+public:
+    PerturbationSeries(const Sites& sites, Interactions& interactions);
+
+    /** Overwrites the dipoles. Returns the number of times that it applied T. */
+    int sum(Sets& dipoles);
+
+    /** The force on a site from the change of T, which the sums at fixed dipoles lack. */
+    Vector couplingForce(int site) const;
+    /** The virial of those forces. */
+    Scalar::Matrix couplingVirial();
+    /** dU/d(alpha) = -(1/2) sum over l and n of w_(l+n) f_d(l).f_p(n) */
+    double byPolarizability(int site) const;
+    size_t bytes() const { return totalBytes(fields, hessians, newest); }
+
+private:
+    /** sum over l of w_(l+n+1) alpha f(l): the dipole of one set that meets order n of the other. */
+    Vector partnerOf(size_t n, size_t set, int site) const;
+
+    const Sites& sites;
+    Interactions& interactions;
+    const std::vector<double> weights;
+    std::vector<Sets> fields;       ///< f(n)
+    std::vector<Hessians> hessians; ///< of the potential of alpha f(n)
+    Sets newest;                    ///< alpha f(n)
+};
+
+} // namespace OpenMMPolar::Cpu::POLAR_ISA
+
+#endif

@@ -1,0 +1,47 @@
+#ifndef OPENMMPOLAR_REFERENCE_EWALD_H_
+#define OPENMMPOLAR_REFERENCE_EWALD_H_
+
+#include "mesh/Mesh.h"
+
+namespace OpenMMPolar::Reference {
+
+/** The long-range, self and net-charge terms of the Ewald sum at one structure. Outputs are added to. */
+class ReciprocalSpace {
+public:
+    /** The moments must outlive this object. */
+    ReciprocalSpace(const MultipoleModel& model, const Structure& structure, const std::vector<Multipole>& moments);
+
+    /** Adds the terms and the fields of the permanent moments. */
+    void addPermanent(std::vector<SiteTerms>& terms, Sets& fields) const;
+    /** Adds T dipoles. */
+    void addMutualField(const Sets& dipoles, Sets& fields) const;
+    /** Adds the derivatives of the polarization energy. */
+    void addPolarizationGradients(const Induced& induced, std::vector<SiteTerms>& terms) const;
+    /** Adds the fields of any permanent moments and induced dipoles at the targets. */
+    void addFieldsAt(const Selection& targets, const std::vector<Multipole>& sources, const Sets& dipoles,
+                     Sets& fields) const;
+    /** Adds, for each target, the energy of its test multipole with all moments and dipoles. */
+    void addTestEnergies(const Selection& targets, const std::vector<Multipole>& tests, const Sets& dipoles,
+                         std::vector<double>& energies) const;
+    /** dU/d(eps) with the lab frame's moments held fixed. */
+    Matrix3 strainDerivative(const Induced& induced) const;
+
+private:
+    /** The d set's potential in the real part, and the p set's in the imaginary part. */
+    ComplexGrid solve(const Sets& dipoles) const;
+    /** The same derivative for the long-range energy of one source in the potential of another. */
+    Matrix3 strainDerivative(const std::vector<Multipole>& first, const std::vector<Multipole>& second) const;
+
+    const std::vector<Multipole>& moments;
+    int numSites;
+    double beta;      ///< the Ewald parameter, in 1/nm
+    double selfField; ///< times a dipole, this cancels its long-range field at its own site
+    double netCharge = 0.0;
+    double backgroundPotential; ///< of the uniform charge that neutralizes it
+    PmeGrid grid;
+    std::vector<SitePotential> permanentPotential;
+};
+
+} // namespace OpenMMPolar::Reference
+
+#endif

@@ -1,0 +1,151 @@
+#include "electrostatics/MultipoleKernel.h"
+#include "electrostatics/ParameterDerivatives.h"
+#include "evaluation/Results.h"
+#include "openmmapi/src/core/ForceNames.h"
+#include "openmmapi/src/core/HostResults.h"
+#include <utility>
+
+namespace OpenMMPolar::Reference {
+
+namespace {
+
+/** Each site's polarizability factor. */
+std::vector<double> polarizabilityFactors(const MultipoleModel& model, const MultipoleControls& controls) {
+    std::vector<double> factors;
+    for (const MultipoleSite& site : model.sites)
+        factors.push_back(controls.polarizabilityFactors[site.polarizabilityGroup]);
+    return factors;
+}
+
+MultipoleModel scaleModel(MultipoleModel model, const MultipoleControls& controls) {
+    model.sites = scaleSites(std::move(model.sites), controls);
+    return model;
+}
+
+} // namespace
+
+MultipoleKernel::Evaluation::Evaluation(const MultipoleModel& unscaled, const MultipoleControls& controls,
+                                        Structure structure, const std::optional<Sets>& guess)
+    : controls(controls), model(scaleModel(unscaled, controls)),
+      electrostatics(model, std::move(structure), controls.field / CoulombConstant),
+      solution(solveDipoles(electrostatics, guess)) {}
+
+void MultipoleKernel::setModel(const MultipoleModel& newModel) {
+    model = MultipoleModel(newModel); // a copy that fails leaves the old model whole
+    predictor.clear();
+    last.reset();
+}
+
+const MultipoleKernel::Evaluation& MultipoleKernel::solve(OpenMM::ContextImpl& context,
+                                                          std::optional<Evaluation>& place) {
+    std::optional<Sets> guess;
+    if (!controls.isProbe)
+        guess = predictor.guess(context.getTime(), polarizabilityFactors(model, controls));
+    const Solution& solution = place.emplace(model, controls, readStructure(context, model.usePme), guess).solution;
+    statistics.iterations = solution.iterations;
+    statistics.residual = solution.residual;
+    statistics.totalSolves++;
+    statistics.totalIterations += solution.iterations;
+    return *place;
+}
+
+const MultipoleKernel::Evaluation& MultipoleKernel::lookUp(OpenMM::ContextImpl& context) {
+    if (last && last->controls == controls && last->electrostatics.getStructure() == Structure(context, model.usePme))
+        return *last;
+    return solve(context, last);
+}
+
+double MultipoleKernel::execute(OpenMM::ContextImpl& context, bool includeForces, bool /*includeEnergy*/) {
+    // This never takes over a query's solve, so that a query cannot change the trajectory.
+    const Evaluation& evaluation = solve(context, last);
+    const Electrostatics& electrostatics = evaluation.electrostatics;
+    const Solution& solution = evaluation.solution;
+    const Structure& structure = electrostatics.getStructure();
+    const std::vector<SiteTerms> terms =
+        electrostatics.computeTerms(solution.induced, solution.residuals, includeForces);
+    const double energy = sumEnergy(MultipoleForceName, structure, terms, CoulombConstant);
+    if (includeForces) {
+        addForces(context, MultipoleForceName, structure, terms, CoulombConstant);
+        if (model.usePredictor && model.polarization == PolarizableMultipoleForce::Mutual)
+            predictor.record(context.getTime(), structure, solution, polarizabilityFactors(model, controls));
+    }
+    if (!model.derivativeNames.empty()) {
+        const std::vector<double> derivatives =
+            computeParameterDerivatives(model, controls.slopes, electrostatics, solution);
+        for (size_t k = 0; k < derivatives.size(); k++)
+            addParameterDerivative(context, model.derivativeNames[k], derivatives[k]);
+    }
+    return energy;
+}
+
+void MultipoleKernel::getDipoles(OpenMM::ContextImpl& context, Vectors& permanent, Vectors& induced) {
+    std::optional<Evaluation> probe; // kept apart, so that the last solve outlives it
+    const Evaluation& evaluation = controls.isProbe ? solve(context, probe) : lookUp(context);
+    induced = evaluation.solution.induced.dipoles[SetD];
+    permanent.clear();
+    for (const Multipole& moments : evaluation.electrostatics.getMoments())
+        permanent.push_back(moments.dipole);
+}
+
+void MultipoleKernel::getElectrostaticPotential(OpenMM::ContextImpl& context, const Vectors& points,
+                                                std::vector<double>& potential) {
+    const Evaluation& evaluation = lookUp(context);
+    const Vectors& induced = evaluation.solution.induced.dipoles[SetD];
+    potential.clear();
+    for (const Vec3& point : points)
+        potential.push_back(CoulombConstant * evaluation.electrostatics.potentialAt(point, induced));
+}
+
+EnergyComponents MultipoleKernel::getEnergyComponents(OpenMM::ContextImpl& context) {
+    const Evaluation& evaluation = lookUp(context);
+    const Electrostatics& electrostatics = evaluation.electrostatics;
+    const auto energyOf = [&](const std::vector<SiteTerms>& terms) {
+        return sumEnergy(MultipoleForceName, electrostatics.getStructure(), terms, CoulombConstant);
+    };
+    std::vector<SiteTerms> polarization(model.sites.size()), external(model.sites.size());
+    electrostatics.addPolarizationEnergy(evaluation.solution.induced, evaluation.solution.residuals, polarization);
+    electrostatics.addExternalTerms(external);
+    return {energyOf(electrostatics.getPermanentTerms()), energyOf(polarization), energyOf(external)};
+}
+
+Vec3 MultipoleKernel::getSystemDipole(OpenMM::ContextImpl& context) {
+    const Evaluation& evaluation = lookUp(context);
+    return evaluation.electrostatics.permanentDipole() + sum(evaluation.solution.induced.dipoles[SetD]);
+}
+
+Vectors MultipoleKernel::getElectricField(OpenMM::ContextImpl& context, const std::vector<int>& particles,
+                                          const std::vector<int>& excludedSources) {
+    const Evaluation& evaluation = lookUp(context);
+    std::vector<Multipole> sources = evaluation.electrostatics.getMoments();
+    Sets dipoles = {evaluation.solution.induced.dipoles[SetD], Vectors(sources.size())};
+    for (const int source : excludedSources) {
+        sources[source] = {};
+        dipoles[SetD][source] = {};
+    }
+    Selection targets(sources.size());
+    for (const int particle : particles)
+        targets[particle] = true;
+    const Sets fields = evaluation.electrostatics.fieldsAt(targets, sources, dipoles);
+    Vectors result;
+    for (const int particle : particles)
+        result.push_back(fields[SetD][particle] * CoulombConstant + controls.field);
+    return result;
+}
+
+Matrix3 MultipoleKernel::getVirial(OpenMM::ContextImpl& context) {
+    const Evaluation& evaluation = lookUp(context);
+    const Electrostatics& electrostatics = evaluation.electrostatics;
+    const Solution& solution = evaluation.solution;
+    const std::vector<SiteTerms> terms = electrostatics.computeTerms(solution.induced, solution.residuals, true);
+    Matrix3 virial = sumVirial(MultipoleForceName, electrostatics.getStructure(), terms, CoulombConstant);
+    addScaled(virial, -CoulombConstant, electrostatics.longRangeStrain(solution.induced));
+    return virial;
+}
+
+double MultipoleKernel::getDerivative(OpenMM::ContextImpl& context, int index) {
+    const Evaluation& evaluation = lookUp(context);
+    return computeParameterDerivatives(model, {controls.slopes[index]}, evaluation.electrostatics,
+                                       evaluation.solution)[0];
+}
+
+} // namespace OpenMMPolar::Reference

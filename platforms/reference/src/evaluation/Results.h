@@ -1,0 +1,26 @@
+#ifndef OPENMMPOLAR_REFERENCE_RESULTS_H_
+#define OPENMMPOLAR_REFERENCE_RESULTS_H_
+
+// Sums the terms of either force, checks the sums, and hands them to the Context.
+
+#include "openmmapi/src/core/Failures.h"
+#include "runtime/Types.h"
+#include <string>
+
+namespace OpenMMPolar::Reference {
+
+/** The sum of the sites' energies, times factor. Throws if it is not finite. */
+double sumEnergy(const std::string& forceName, const Structure& structure, const std::vector<SiteTerms>& terms,
+                 double factor);
+
+/** Minus the sum of the sites' strain derivatives, times factor. Throws if it is not finite. */
+Matrix3 sumVirial(const std::string& forceName, const Structure& structure, const std::vector<SiteTerms>& terms,
+                  double factor);
+
+/** Adds the forces -factor gradient to the Context's. If one of them is out of range, it throws and adds none. */
+void addForces(OpenMM::ContextImpl& context, const std::string& forceName, const Structure& structure,
+               const std::vector<SiteTerms>& terms, double factor);
+
+} // namespace OpenMMPolar::Reference
+
+#endif
