@@ -4,14 +4,14 @@
 #include <random>
 
 using OpenMM::Vec3;
-using OpenMMPolar::Cpu::Team;
+using OpenMMPolar::Cpu::ThreadTeam;
 
-TEST(Team, RunsEachItemOnceInStageAfterStage) {
+TEST(ThreadTeam, RunsEachItemOnceInStageAfterStage) {
     OpenMM::ThreadPool pool(5);
-    Team team(pool);
+    ThreadTeam team(pool);
     std::vector<int> visits(100), expected(100);
     for (int shifts = 0; shifts < 20; shifts++) {
-        const Team::Shift shift(team);
+        const ThreadTeam::Region region(team);
         for (int count = 0; count <= 100; count += 5) {
             team.run("test", count, 3, [&](int begin, int end, int /*thread*/) {
                 for (int item = begin; item < end; item++)
@@ -24,11 +24,11 @@ TEST(Team, RunsEachItemOnceInStageAfterStage) {
     }
 }
 
-TEST(Team, ThrowsWhatTheFirstFailingChunkThrew) {
+TEST(ThreadTeam, ThrowsWhatTheFirstFailingChunkThrew) {
     OpenMM::ThreadPool pool(4);
-    Team team(pool);
+    ThreadTeam team(pool);
     for (int first = 0; first < 200; first += 7) {
-        const Team::Shift shift(team);
+        const ThreadTeam::Region region(team);
         try {
             team.run("test", 200, 1, [&](int item, int /*end*/, int /*thread*/) {
                 if (item >= first)

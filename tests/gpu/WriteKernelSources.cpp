@@ -20,7 +20,7 @@ struct Variant {
     BoxShape shape;
     PolarizableMultipoleForce::PolarizationType polarization;
     bool setsDiffer;
-    Wanted wanted;
+    Outputs wanted;
     bool allFeatures = false;
 };
 

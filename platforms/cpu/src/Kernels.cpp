@@ -9,15 +9,15 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
 namespace {
 
 template <class Interface, class Engine>
-class TeamKernel : public Interface {
+class EngineKernel : public Interface {
 public:
-    TeamKernel(const OpenMM::Platform& platform, OpenMM::ContextImpl& context)
-        : Interface(Interface::Name(), platform), team(Team::of(context)) {
+    EngineKernel(const OpenMM::Platform& platform, OpenMM::ContextImpl& context)
+        : Interface(Interface::Name(), platform), team(ThreadTeam::of(context)) {
         team->memoryUsers[this] = [this] { return engine ? engine->bytes() : 0; };
     }
-    ~TeamKernel() override { team->memoryUsers.erase(this); }
-    TeamKernel(const TeamKernel&) = delete;
-    TeamKernel& operator=(const TeamKernel&) = delete;
+    ~EngineKernel() override { team->memoryUsers.erase(this); }
+    EngineKernel(const EngineKernel&) = delete;
+    EngineKernel& operator=(const EngineKernel&) = delete;
 
     DeviceReport getDeviceReport() override {
         DeviceReport report;
@@ -30,20 +30,20 @@ public:
     void setProfiling(bool enabled) override { team->setProfiling(enabled); }
 
 protected:
-    std::shared_ptr<Team> team;
+    std::shared_ptr<ThreadTeam> team;
     std::unique_ptr<Engine> engine;
 };
 
-class MultipoleKernel : public TeamKernel<CalcPolarizableMultipoleForceKernel, MultipoleEngine> {
+class MultipoleKernel : public EngineKernel<CalcPolarizableMultipoleForceKernel, MultipoleEngine> {
 public:
-    using TeamKernel::TeamKernel;
+    using EngineKernel::EngineKernel;
 
     void setModel(const MultipoleModel& model) override { engine = std::make_unique<MultipoleEngine>(*team, model); }
     void setControls(const MultipoleControls& newControls) override { controls = newControls; }
 
     double execute(OpenMM::ContextImpl& context, bool includeForces, bool /*includeEnergy*/) override {
         // This never takes over a query's solve, so that a query cannot change the trajectory.
-        const Team::Shift shift(*team);
+        const ThreadTeam::Region region(*team);
         solve(context, readStructure(context), includeForces ? Purpose::Forces : Purpose::Query);
         const double energy = engine->computeEnergy();
         if (includeForces)
@@ -55,33 +55,33 @@ public:
     }
 
     void getDipoles(OpenMM::ContextImpl& context, std::vector<Vec3>& permanent, std::vector<Vec3>& induced) override {
-        const Team::Shift shift(*team);
+        const ThreadTeam::Region region(*team);
         solved(context).getDipoles(permanent, induced);
     }
     void getElectrostaticPotential(OpenMM::ContextImpl& context, const std::vector<Vec3>& points,
                                    std::vector<double>& potential) override {
-        const Team::Shift shift(*team);
+        const ThreadTeam::Region region(*team);
         potential = solved(context).computePotential(points);
     }
     EnergyComponents getEnergyComponents(OpenMM::ContextImpl& context) override {
-        const Team::Shift shift(*team);
+        const ThreadTeam::Region region(*team);
         return solved(context).computeEnergyComponents();
     }
     Vec3 getSystemDipole(OpenMM::ContextImpl& context) override {
-        const Team::Shift shift(*team);
+        const ThreadTeam::Region region(*team);
         return solved(context).computeSystemDipole();
     }
     std::vector<Vec3> getElectricField(OpenMM::ContextImpl& context, const std::vector<int>& particles,
                                        const std::vector<int>& excludedSources) override {
-        const Team::Shift shift(*team);
+        const ThreadTeam::Region region(*team);
         return solved(context).computeField(particles, excludedSources);
     }
     Matrix3 getVirial(OpenMM::ContextImpl& context) override {
-        const Team::Shift shift(*team);
+        const ThreadTeam::Region region(*team);
         return toRows(solved(context).computeVirial());
     }
     double getDerivative(OpenMM::ContextImpl& context, int index) override {
-        const Team::Shift shift(*team);
+        const ThreadTeam::Region region(*team);
         return solved(context).computeDerivatives()[index];
     }
 
@@ -111,9 +111,9 @@ private:
     SolverStatistics statistics;
 };
 
-class VdwKernel : public TeamKernel<CalcBufferedVdwForceKernel, VdwEngine> {
+class VdwKernel : public EngineKernel<CalcBufferedVdwForceKernel, VdwEngine> {
 public:
-    using TeamKernel::TeamKernel;
+    using EngineKernel::EngineKernel;
 
     void setModel(const VdwModel& model) override {
         engine = std::make_unique<VdwEngine>(*team, model);
@@ -121,7 +121,7 @@ public:
     }
 
     double execute(OpenMM::ContextImpl& context, bool includeForces, bool /*includeEnergy*/, double lambda) override {
-        const Team::Shift shift(*team);
+        const ThreadTeam::Region region(*team);
         const VdwEngine::Totals totals =
             evaluate(context, lambda, includeForces ? Purpose::Forces : Purpose::Query, false);
         if (includeForces)
@@ -132,12 +132,12 @@ public:
     }
 
     Matrix3 getVirial(OpenMM::ContextImpl& context, double lambda) override {
-        const Team::Shift shift(*team);
+        const ThreadTeam::Region region(*team);
         return toRows(evaluate(context, lambda, Purpose::Query, true).virial);
     }
 
     double getLambdaDerivative(OpenMM::ContextImpl& context, double lambda) override {
-        const Team::Shift shift(*team);
+        const ThreadTeam::Region region(*team);
         if (last && last->lambda == lambda && last->structure == Structure(context, engine->model.periodic))
             return last->byLambda;
         return evaluate(context, lambda, Purpose::Query, false).byLambda;

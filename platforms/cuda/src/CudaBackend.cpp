@@ -71,7 +71,7 @@ private:
     CudaOwner<CUmodule> module;
 };
 
-class CudaGraph : public Backend::Recording {
+class CudaGraph : public Backend::Graph {
 public:
     CudaGraph(CudaContext& context, const ComputeQueue& queue, const std::function<void()>& enqueue)
         : context(context) {
@@ -164,7 +164,7 @@ public:
     }
 
     // The kernels of a graph keep the priority of the stream that they were captured on.
-    std::unique_ptr<Recording> record(const std::function<void()>& enqueue) override {
+    std::unique_ptr<Graph> record(const std::function<void()>& enqueue) override {
         const bool isBackground = context.getCurrentStream() != nullptr;
         return std::make_unique<CudaGraph>(context, createQueue(isBackground ? 0 : 1), enqueue);
     }

@@ -139,7 +139,7 @@ public:
         return std::make_unique<OpenCLModule>(context, source);
     }
 
-    std::unique_ptr<Recording> record(const std::function<void()>& /*enqueue*/) override { return nullptr; }
+    std::unique_ptr<Graph> record(const std::function<void()>& /*enqueue*/) override { return nullptr; }
     ComputeQueue createQueue(int /*urgency*/) override { return nullptr; }
 
     std::unique_ptr<Readback> createReadback(size_t bytes) override {

@@ -48,7 +48,7 @@ MultipoleEngine& MultipoleEngine::companion() {
     return *givenDipoleEngine;
 }
 
-void MultipoleEngine::start(Wanted wanted) {
+void MultipoleEngine::start(Outputs wanted) {
     wanted.virial = wanted.forces && std::exchange(expectsVirialQuery, false);
     if (variant.derivatives && variant.hasField)
         order.updateUnwrapping();
@@ -65,12 +65,12 @@ Summation MultipoleEngine::derivativeSummation(int index) {
             }};
 }
 
-double MultipoleEngine::evaluate(Wanted wanted, SolverStatistics& statistics) {
+double MultipoleEngine::evaluate(Outputs wanted, SolverStatistics& statistics) {
     begin({wanted, true});
     return finish(statistics);
 }
 
-double MultipoleEngine::addResults(Wanted wanted) {
+double MultipoleEngine::addResults(Outputs wanted) {
     request = {wanted, true};
     pipeline.enqueueResults(request);
     results.enqueueStatus();

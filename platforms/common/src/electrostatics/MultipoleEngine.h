@@ -29,16 +29,16 @@ public:
     void setControls(const MultipoleControls& controls) { pipeline.setControls(controls); }
 
     /** Enqueues one of OpenMM's evaluations. */
-    void start(Wanted wanted);
+    void start(Outputs wanted);
     /** Hands its results to OpenMM. Returns the energy in kJ/mol, if it was wanted. */
     double finish(SolverStatistics& statistics);
 
     // For MultipoleQueries. None of these gives anything to OpenMM or to the predictor.
 
     /** With nothing wanted, this only solves; or, with given dipoles, computes their field. */
-    double evaluate(Wanted wanted, SolverStatistics& statistics);
+    double evaluate(Outputs wanted, SolverStatistics& statistics);
     /** Computes more results of the last solve, which must still hold. */
-    double addResults(Wanted wanted);
+    double addResults(Outputs wanted);
     /** The next evaluation of forces then computes the virial on the way. */
     void expectVirialQuery() { expectsVirialQuery = true; }
     bool hasVirial() const { return request.wanted.virial; }

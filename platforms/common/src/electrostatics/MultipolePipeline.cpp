@@ -27,11 +27,11 @@ MultipolePipeline::MultipolePipeline(Device& device, SpatialOrder& order, const 
                                                                        variant, defines)
                                    : nullptr),
       solver(DipoleSolver::create(device, sites, realSpace, results, variant, defines)), meshQueue(device, 2),
-      statusQueue(device, 2), replays(device) {}
+      statusQueue(device, 2), graphs(device) {}
 
 void MultipolePipeline::upload(const MultipoleModel& newModel) {
     model = &newModel;
-    replays.forget();
+    graphs.forget();
     totals.forgetLaunches();
     controls.reset();
     sites.upload(newModel);
@@ -59,11 +59,11 @@ void MultipolePipeline::enqueueBeginning(const PredictorSchedule::Plan& plan, do
 }
 
 void MultipolePipeline::enqueuePasses(const Request& request, int first, int last, bool withSetup) {
-    const Wanted wanted = request.wanted;
+    const Outputs wanted = request.wanted;
     const bool isQuery = request.isQuery;
     // Whoever wants more than forces waits for the end anyway. And only a solve gives warning of an overflow.
     const bool readsEarly = wanted.forces && !wanted.energy && !isQuery && solver && isOrdinary(*controls);
-    replays.run({first, last, (withSetup ? 1 : 0) + (isQuery ? 2 : 0) + (readsEarly ? 4 : 0), wanted.index()}, [&] {
+    graphs.run({first, last, (withSetup ? 1 : 0) + (isQuery ? 2 : 0) + (readsEarly ? 4 : 0), wanted.index()}, [&] {
         for (int pass = first; pass <= last; pass++)
             enqueuePass(request, pass, withSetup && pass == 0);
         if (readsEarly) {

@@ -8,7 +8,7 @@ namespace OpenMMPolar {
 
 /** What one evaluation is for. */
 struct Request {
-    Wanted wanted;
+    Outputs wanted;
     /// A query gives nothing to OpenMM or to the predictor.
     bool isQuery = false;
 
@@ -51,7 +51,7 @@ private:
     std::unique_ptr<ReciprocalSpace> reciprocalSpace;
     std::unique_ptr<DipoleSolver> solver;
     SideQueue meshQueue, statusQueue;
-    Replays replays;
+    GraphCache graphs;
 };
 
 } // namespace OpenMMPolar

@@ -8,7 +8,7 @@ namespace OpenMMPolar {
 
 namespace {
 
-constexpr Wanted EnergyOnly = {true, false}, WithVirial = {false, true, true};
+constexpr Outputs EnergyOnly = {true, false}, WithVirial = {false, true, true};
 
 /** The sites' terms and the convolution's. */
 Matrix3 virialOf(const Sums& sums) {
@@ -24,7 +24,7 @@ MultipoleControls withoutField(MultipoleControls controls) {
 
 } // namespace
 
-Sums MultipoleQueries::solvedSums(const std::function<Summation()>& describe, bool hasResults, Wanted needed) {
+Sums MultipoleQueries::solvedSums(const std::function<Summation()>& describe, bool hasResults, Outputs needed) {
     const Summation nothing = {{MovedTotal}, false, [] {}};
     const std::optional<Sums> known = engine.totals.readIfCurrent(hasResults ? describe() : nothing);
     if (known && hasResults)
@@ -55,7 +55,7 @@ Vec3 MultipoleQueries::getSystemDipole() {
     return sums.vector(ChargeDipoleTotal) + sums.vector(SiteDipoleTotal) + sums.vector(InducedDipoleTotal);
 }
 
-double MultipoleQueries::evaluateWith(std::vector<double> dipoles, const MultipoleControls& controls, Wanted wanted) {
+double MultipoleQueries::evaluateWith(std::vector<double> dipoles, const MultipoleControls& controls, Outputs wanted) {
     MultipoleEngine& companion = engine.companion();
     companion.setControls(controls);
     companion.sites.dipoles.upload(std::move(dipoles));

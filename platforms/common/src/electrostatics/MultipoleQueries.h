@@ -22,10 +22,10 @@ public:
 
 private:
     /** Gives the sums. First solves, and computes the results needed, unless they are there. */
-    Sums solvedSums(const std::function<Summation()>& describe, bool hasResults = true, Wanted needed = {});
+    Sums solvedSums(const std::function<Summation()>& describe, bool hasResults = true, Outputs needed = {});
     Sums dipoleSums();
     /** Evaluates the companion with these dipoles, which are real4 for each set and sorted site. */
-    double evaluateWith(std::vector<double> dipoles, const MultipoleControls& controls, Wanted wanted);
+    double evaluateWith(std::vector<double> dipoles, const MultipoleControls& controls, Outputs wanted);
     Matrix3 virialOfOrders();
 
     MultipoleEngine& engine;

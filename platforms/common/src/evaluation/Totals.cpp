@@ -19,8 +19,8 @@ Sums addShares(const Mixed* shares) {
 } // namespace
 
 Totals::Totals(Device& device, SpatialOrder& order)
-    : device(device), order(order), program(device, "evaluation/totals.cc", boxDefines(BoxShape::None)),
-      replays(device), evaluatedAt(device, "evaluatedAt", Scalar::Mixed, 4, device.numAtoms()),
+    : device(device), order(order), program(device, "evaluation/totals.cc", boxDefines(BoxShape::None)), graphs(device),
+      evaluatedAt(device, "evaluatedAt", Scalar::Mixed, 4, device.numAtoms()),
       terms(device, "siteTerms", Scalar::Real, NumSiteTerms, device.numAtoms()),
       blockSums(device, "blockSums", Scalar::Mixed, NumTotals, MaxSummingBlocks),
       readback(device.backend().createReadback(blockSums.bytes())) {}
@@ -81,9 +81,9 @@ std::optional<Sums> Totals::readIfCurrent(const Summation& summation) {
         readback->start(blockSums.get());
     };
     // The wrapping rarely changes, so the host looks at it while the device already works.
-    replays.run(summation.key, enqueue);
+    graphs.run(summation.key, enqueue);
     if ((summation.unwraps || !order.isPeriodic()) && order.updateUnwrapping())
-        replays.run(summation.key, enqueue);
+        graphs.run(summation.key, enqueue);
     const Sums sums = waitForSums();
     isKnown = sums.values[MovedTotal] == 0.0;
     return isKnown ? std::optional(sums) : std::nullopt;

@@ -16,8 +16,8 @@ struct Sums {
 
 /** The sums that a query needs. */
 struct Summation {
-    Replays::Key key; ///< the same for the same launches
-    bool unwraps;     ///< whether the launches need SpatialOrder::updateUnwrapping()
+    GraphCache::Key key; ///< the same for the same launches
+    bool unwraps;        ///< whether the launches need SpatialOrder::updateUnwrapping()
     std::function<void()> enqueue;
 };
 
@@ -42,7 +42,7 @@ public:
     /** The evaluation has succeeded. */
     void remember();
     /** The model has changed, and with it the arguments of a Summation's launches. */
-    void forgetLaunches() { replays.forget(); }
+    void forgetLaunches() { graphs.forget(); }
     /** Gives the sums if the positions and the box are still those of that evaluation. */
     std::optional<Sums> readIfCurrent(const Summation& summation);
 
@@ -52,7 +52,7 @@ private:
     Device& device;
     SpatialOrder& order;
     Program program;
-    Replays replays;
+    GraphCache graphs;
     bool isKnown = false;
     long long knownSort = 0;
     PeriodicBox knownBox{};

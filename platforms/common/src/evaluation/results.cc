@@ -9,7 +9,7 @@ KERNEL void addForces(int numAtoms, int paddedNumAtoms, GLOBAL const int* RESTRI
                       GLOBAL const int* RESTRICT shareStarts, GLOBAL const int* RESTRICT shareIndices,
                       GLOBAL const real4* RESTRICT shares, GLOBAL mm_ulong* RESTRICT forces, STATUS_ARG) {
     const int particle = GLOBAL_ID;
-    if (particle >= numAtoms || isPassSkipped(status, Unset))
+    if (particle >= numAtoms || isPassSkipped(status, ResultsPass))
         return;
     const int slot = contextSlots[particle], end = shareStarts[particle + 1];
     const real3 earlier = make_real3((real)(mm_long)forces[slot], (real)(mm_long)forces[slot + paddedNumAtoms],

@@ -23,7 +23,7 @@ KERNEL void countMoved(int numAtoms, CONTEXT_ARGS, GLOBAL const mixed4* RESTRICT
 // Adds to OpenMM's store of derivatives, which has a row for each thread.
 KERNEL void addDerivative(int numAtoms, GLOBAL const real* RESTRICT terms, GLOBAL mixed* RESTRICT derivatives,
                           int rowLength, int column, STATUS_ARG) {
-    if (isPassSkipped(status, Unset) || status->gridOverflow)
+    if (isPassSkipped(status, ResultsPass) || status->gridOverflow)
         return;
     mixed sum = 0;
     for (int i = GLOBAL_ID; i < numAtoms; i += GLOBAL_SIZE)

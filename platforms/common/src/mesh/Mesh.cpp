@@ -105,12 +105,12 @@ void ReciprocalSpace::enqueueSplines() {
 }
 
 void ReciprocalSpace::enqueuePotential(int pass, bool withStress) {
-    const Teamwork columns = {device.numAtoms(), PmeOrder * PmeOrder, CostPerAtom, device.layout().spreadAtoms};
+    const Workload columns = {device.numAtoms(), PmeOrder * PmeOrder, CostPerAtom, device.layout().spreadAtoms};
     if (hasAllSources(pass))
-        spreadProgram.launchTeams("spreadMultipoles", columns, splineArgs(), meshMoments, sites.dipoles, sums,
+        spreadProgram.launchRange("spreadMultipoles", columns, splineArgs(), meshMoments, sites.dipoles, sums,
                                   results.status, pass);
     else
-        spreadProgram.launchTeams("spreadDipoles", columns, splineArgs(), sites.sources, sums, results.status, pass);
+        spreadProgram.launchRange("spreadDipoles", columns, splineArgs(), sites.sources, sums, results.status, pass);
     spreadProgram.launch("finishSpreading", numPoints, numPoints, mesh.array, sums, grid, results.status, pass);
     device.submit("forwardFFT", nullptr, [&] { fft->execFFT(grid.get(), transform.get(), true); });
     const int numWaves = size[0] * size[1] * rowLength;
@@ -127,15 +127,15 @@ void ReciprocalSpace::enqueueField(int pass) {
 }
 
 void ReciprocalSpace::enqueueGather(int pass) {
-    gatherPrograms[ForcesOnly].launchTeams("gatherField", {device.numAtoms(), device.layout().gather, CostPerAtom},
+    gatherPrograms[ForcesOnly].launchRange("gatherField", {device.numAtoms(), device.layout().gather, CostPerAtom},
                                            splineArgs(), grid, sites.momentArgs(), sites.polarities,
                                            hasAllSources(pass) ? sites.dipoles : sites.sources, sites.reciprocalField,
                                            sites.reciprocalHessians, results.status, pass);
 }
 
-void ReciprocalSpace::enqueueForces(Wanted wanted) {
+void ReciprocalSpace::enqueueForces(Outputs wanted) {
     enqueuePotential(ResultsPass, wanted.virial);
-    gatherPrograms[wanted].launchTeams("gatherForces", {device.numAtoms(), device.layout().gather, CostPerAtom},
+    gatherPrograms[wanted].launchRange("gatherForces", {device.numAtoms(), device.layout().gather, CostPerAtom},
                                        splineArgs(), grid, sites.momentArgs(), meshMoments, sites.dipoles,
                                        sites.reciprocalSums, sites.reciprocalVirials, results.status);
 }

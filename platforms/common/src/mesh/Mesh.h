@@ -24,7 +24,7 @@ public:
     void enqueueSplines();
     /** See hasAllSources() for whose field a pass gives. */
     void enqueueField(int pass);
-    void enqueueForces(Wanted wanted);
+    void enqueueForces(Outputs wanted);
     /** The last stage of enqueueField(). In ResultsPass, it gives the field that enqueueForces() has computed. */
     void enqueueGather(int pass);
 

@@ -56,12 +56,12 @@ FUNCTION Channels takeSum(GLOBAL Accumulator* RESTRICT sums, int point) {
 
 // The solver's corrections shrink from pass to pass, and their scale follows them.
 FUNCTION real fixedPointScale(MESH_ARG, STATUS_ARG, int pass) {
-    const bool isCorrection = MUTUAL && pass > 0 && pass != Unset;
+    const bool isCorrection = MUTUAL && pass > 0 && pass != ResultsPass;
     return FIXED_RANGE * (isCorrection ? mesh->correctionScale / fmax(status->residualNorm, 1e-20f) : mesh->totalScale);
 }
 
 typedef struct {
-    int atom, y, z; // y and z count from the atom's first point
+    int sorted, y, z; // y and z count from the atom's first point
 } Column;
 
 // A thread takes the same column of SPREAD_ATOMS atoms in turn. The atomics limit the speed, not the number of threads,
@@ -75,12 +75,12 @@ FUNCTION Column firstColumn(int firstAtom) {
 
 #define FOR_EACH_COLUMN(column)                                                                                        \
     for (Column column = firstColumn(firstAtom);                                                                       \
-         column.atom < min(endAtom, firstColumn(firstAtom).atom + SPREAD_ATOMS); column.atom++)
+         column.sorted < min(endAtom, firstColumn(firstAtom).sorted + SPREAD_ATOMS); column.sorted++)
 
 // The density along a column is a combination of the x spline and its first two derivatives.
 FUNCTION void spreadColumn(Column column, Channels ofValue, Channels ofSlope, real ofCurvature, bool curved, MESH_ARG,
                            SPLINE_ARGS, GLOBAL Accumulator* RESTRICT sums, STATUS_ARG) {
-    const int4 first = firstPoints[column.atom];
+    const int4 first = firstPoints[column.sorted];
     const int sizeX = mesh->sizeX, plane = mesh->sizeY * mesh->sizeZ;
     const int offset =
         wrapIndex(first.y + column.y, mesh->sizeY) * mesh->sizeZ + wrapIndex(first.z + column.z, mesh->sizeZ);
@@ -93,12 +93,12 @@ FUNCTION void spreadColumn(Column column, Channels ofValue, Channels ofSlope, re
         status->gridOverflow = 1;
 #pragma unroll
     for (int k = 0; k < ORDER; k++) {
-        const real2 x = lowWeights[WEIGHT_INDEX(column.atom, 0, k)];
+        const real2 x = lowWeights[WEIGHT_INDEX(column.sorted, 0, k)];
         Channels value;
         FOR_EACH_SET (set) {
             value.of[set] = ofValue.of[set] * x.x + ofSlope.of[set] * x.y;
             if (curved)
-                value.of[set] += ofCurvature * highWeights[WEIGHT_INDEX(column.atom, 0, k)].x;
+                value.of[set] += ofCurvature * highWeights[WEIGHT_INDEX(column.sorted, 0, k)].x;
         }
         accumulate(sums, wrapIndex(first.x + k, sizeX) * plane + offset, value);
     }
@@ -112,17 +112,17 @@ KERNEL void spreadMultipoles(RANGE_ARGS, int numAtoms, MESH_ARG, SPLINE_ARGS, GL
         return;
     const real scale = fixedPointScale(mesh, status, pass);
     FOR_EACH_COLUMN (column) {
-        const int indexY = WEIGHT_INDEX(column.atom, 1, column.y), indexZ = WEIGHT_INDEX(column.atom, 2, column.z);
+        const int indexY = WEIGHT_INDEX(column.sorted, 1, column.y), indexZ = WEIGHT_INDEX(column.sorted, 2, column.z);
         const real2 y = lowWeights[indexY], z = lowWeights[indexZ];
-        const real4 low = meshMoments[column.atom];
+        const real4 low = meshMoments[column.sorted];
         real value = low.w * y.x * z.x, slope = 0, curvature = 0;
 #if QUADRUPOLES
-        const Tensor q = loadTensor(meshMoments + numAtoms, column.atom);
+        const Tensor q = loadTensor(meshMoments + numAtoms, column.sorted);
         value += q.yy * highWeights[indexY].x * z.x + q.zz * y.x * highWeights[indexZ].x + 2 * q.yz * y.y * z.y;
         slope = 2 * (q.xy * y.y * z.x + q.xz * y.x * z.y);
         curvature = q.xx * y.x * z.x;
 #endif
-        const Vectors induced = channelDipoles(dipoles, column.atom, numAtoms);
+        const Vectors induced = channelDipoles(dipoles, column.sorted, numAtoms);
         Channels ofValue, ofSlope;
         FOR_EACH_SET (set) {
             const real3 d = xyz(low) + transformVector(toMeshUnits(mesh), induced.of[set]);
@@ -140,9 +140,9 @@ KERNEL void spreadDipoles(RANGE_ARGS, int numAtoms, MESH_ARG, SPLINE_ARGS, GLOBA
         return;
     const real scale = fixedPointScale(mesh, status, pass);
     FOR_EACH_COLUMN (column) {
-        const real2 y = lowWeights[WEIGHT_INDEX(column.atom, 1, column.y)];
-        const real2 z = lowWeights[WEIGHT_INDEX(column.atom, 2, column.z)];
-        const Vectors source = loadSources(sources, column.atom, numAtoms);
+        const real2 y = lowWeights[WEIGHT_INDEX(column.sorted, 1, column.y)];
+        const real2 z = lowWeights[WEIGHT_INDEX(column.sorted, 2, column.z)];
+        const Vectors source = loadSources(sources, column.sorted, numAtoms);
         Channels ofValue, ofSlope;
         FOR_EACH_SET (set) {
             const real3 d = transformVector(toMeshUnits(mesh), source.of[set]);

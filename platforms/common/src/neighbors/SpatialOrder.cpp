@@ -38,7 +38,7 @@ PeriodicBox currentBox(const OpenMM::ComputeContext& context) {
 SpatialOrder::SpatialOrder(Device& device, bool periodic)
     : device(device), periodic(periodic), maxRows(periodic ? device.numAtoms() / 8 + 16 : 1),
       maxCells(periodic ? device.numAtoms() + 256 : 1), program(device, "neighbors/sort.cc", sortDefines(periodic)),
-      replays(device), unwrapping(device, "unwrapping", Scalar::Mixed, 4, device.numAtoms()),
+      graphs(device), unwrapping(device, "unwrapping", Scalar::Mixed, 4, device.numAtoms()),
       unsorted(device, "unsorted", Scalar::Real, 4, device.numAtoms()),
       rowSizes(device, "rowSizes", Scalar::Int, 1, maxRows),
       rowStarts(device, "rowStarts", Scalar::Int, 1, maxRows + 1),
@@ -77,7 +77,7 @@ void SpatialOrder::update() {
         updateUnwrapping();
     if (!isUploaded || (periodic && uploadedBox != currentBox(device.context())))
         uploadBox();
-    replays.run({program.numParts(rankingWork())}, [&] { enqueueSort(); });
+    graphs.run({program.numParts(rankingWork())}, [&] { enqueueSort(); });
     sorts++;
     isCurrent = true;
 }
@@ -140,7 +140,7 @@ KernelArgs SpatialOrder::contextArgs() {
 }
 
 // Each atom and each cell is compared with a whole row.
-Teamwork SpatialOrder::rankingWork() const {
+Workload SpatialOrder::rankingWork() const {
     return {device.numAtoms() + maxCells, 1, periodic ? 0.02 * device.numAtoms() / numRows : 0.0};
 }
 
@@ -152,7 +152,7 @@ void SpatialOrder::enqueueSort() {
         return;
     program.launch("findRowStarts", 1, box.array, rowSizes, rowStarts);
     program.launch("groupByRow", numAtoms, numAtoms, box.array, unsorted, rowStarts, arrivals, keys);
-    program.launchTeams("sortRows", rankingWork(), numAtoms, box.array, unsorted, rowStarts, keys, positions,
+    program.launchRange("sortRows", rankingWork(), numAtoms, box.array, unsorted, rowStarts, keys, positions,
                         sortedIndex, cellStarts);
 }
 

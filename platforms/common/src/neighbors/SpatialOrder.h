@@ -40,7 +40,7 @@ public:
 private:
     void uploadBox();
     bool alwaysUnwraps() const;
-    Teamwork rankingWork() const;
+    Workload rankingWork() const;
     void enqueueSort();
 
     Device& device;
@@ -51,7 +51,7 @@ private:
     PeriodicBox uploadedBox{}, unwrappedBox{};
     std::vector<OpenMM::mm_int4> uploadedOffsets;
     Program program;
-    Replays replays;
+    GraphCache graphs;
     DeviceArray unwrapping, unsorted, rowSizes, rowStarts, arrivals, keys;
 
 public:

@@ -12,11 +12,11 @@ typedef struct {
 typedef struct {
     int atom;
     Partners partners;
-    real2 reach;
+    real2 range;
     real cutoff2;
-    unsigned int members, earlier; // the team's threads in the warp, and those of them before this one
+    unsigned int members, earlier; // the lane group's threads in the warp, and those of them before this one
     Row far, near;
-    GLOBAL const real2* reaches;
+    GLOBAL const real2* ranges;
     GLOBAL const real4* polarities;
     GLOBAL int* coincidentWith;
     GLOBAL Status* status;
@@ -49,18 +49,18 @@ FUNCTION void inspectClosePair(Visitor* v, int j, int particle, real r2, real4 s
 }
 
 typedef struct __attribute__((aligned(16))) {
-    real2 reach;
+    real2 range;
     int particle;
 } Neighbor;
 
 FUNCTION Neighbor describeNeighbor(const Visitor* v, int j, Position position) {
-    const Neighbor neighbor = {v->reaches[j], particleOf(position)};
+    const Neighbor neighbor = {v->ranges[j], particleOf(position)};
     return neighbor;
 }
 
-FUNCTION void visit(Visitor* v, Team team, int j, Neighbor neighbor, real3 r) {
+FUNCTION void visit(Visitor* v, LaneGroup lanes, int j, Neighbor neighbor, real3 r) {
     const real r2 = squaredLength(r);
-    const bool near = isNear(r2, v->reach, neighbor.reach), close = r2 < EXTREME_DISTANCE * EXTREME_DISTANCE;
+    const bool near = isNear(r2, v->range, neighbor.range), close = r2 < EXTREME_DISTANCE * EXTREME_DISTANCE;
     bool listed = r2 <= v->cutoff2;
     if (listed & (close | mayBePartner(v->partners, neighbor.particle))) {
         listed = !isSelfOrPartner(v->partners, neighbor.particle);
@@ -77,25 +77,25 @@ FUNCTION void visit(Visitor* v, Team team, int j, Neighbor neighbor, real3 r) {
 KERNEL void BOUNDED(SEARCH_BLOCKS) buildPairLists(RANGE_ARGS, PAIR_ARGS, GLOBAL const int* RESTRICT cellStarts,
                                                   real cutoff, GLOBAL int* RESTRICT coincidentWith, STATUS_ARG) {
     SEARCH_BUFFERS;
-    const Team team = JOIN_TEAM(SEARCH_TEAM);
-    const Position position = positions[team.atom];
+    const LaneGroup lanes = JOIN_LANE_GROUP(SEARCH_LANES);
+    const Position position = positions[lanes.sorted];
     const int particle = particleOf(position);
-    Visitor v = {team.atom,
+    Visitor v = {lanes.sorted,
                  PARTNERS_OF(particle),
-                 reaches[team.atom],
-                 team.active ? squaredCutoff(cutoff, box) : -1,
-                 teamMembers(team),
-                 teamMembers(team) & ((1u << LOCAL_ID % WARP_SIZE) - 1),
-                 {farLists + (size_t)team.atom * farCapacity, farCapacity, 0},
-                 {nearLists + (size_t)team.atom * nearCapacity, nearCapacity, 0},
-                 reaches,
+                 ranges[lanes.sorted],
+                 lanes.active ? squaredCutoff(cutoff, box) : -1,
+                 laneMask(lanes),
+                 laneMask(lanes) & ((1u << LOCAL_ID % WARP_SIZE) - 1),
+                 {farLists + (size_t)lanes.sorted * farCapacity, farCapacity, 0},
+                 {nearLists + (size_t)lanes.sorted * nearCapacity, nearCapacity, 0},
+                 ranges,
                  polarities,
                  coincidentWith,
                  status};
 
     // The scaled pairs come first, from the table, each with its class.
     const int end = partnerStarts[particle + 1];
-    for (int k = partnerStarts[particle] + team.lane; WARP_ANY(k < end); k += team.size) {
+    for (int k = partnerStarts[particle] + lanes.lane; WARP_ANY(k < end); k += lanes.size) {
         const int entry = k < end ? partnerEntries[k] : particle;
         const int j = sortedIndex[entryIndex(entry)];
         const real r2 = squaredLength(separation(position, positions[j], box));
@@ -104,11 +104,11 @@ KERNEL void BOUNDED(SEARCH_BLOCKS) buildPairLists(RANGE_ARGS, PAIR_ARGS, GLOBAL 
             inspectClosePair(&v, j, entryIndex(entry), r2, scales[entryClass(entry)]);
         append(&v, &v.near, listed, entry - entryIndex(entry) + j);
     }
-    searchAround(&v, team, cutoff, numAtoms, positions, cellStarts, box, searchBuffers);
+    searchAround(&v, lanes, cutoff, numAtoms, positions, cellStarts, box, searchBuffers);
 
-    if (!team.leads)
+    if (!lanes.leads)
         return;
-    listLengths[team.atom] = make_int2(PERIODIC ? v.far.length : numAtoms, v.near.length);
+    listLengths[lanes.sorted] = make_int2(PERIODIC ? v.far.length : numAtoms, v.near.length);
     if (v.far.length > farCapacity || v.near.length > nearCapacity) {
         ATOMIC_MAX(&status->farNeeded, v.far.length);
         ATOMIC_MAX(&status->nearNeeded, v.near.length);

@@ -1,14 +1,14 @@
 // The search for neighbours, which both forces use.
 //
 // The atoms of a warp are close together in the sorted order. The warp collects all that lies within range of their
-// bounding box in a small buffer, and each team then goes through the buffer for its own atom. The buffer's size is
-// fixed, whatever the density.
+// bounding box in a small buffer, and each lane group then goes through the buffer for its own atom. The buffer's size
+// is fixed, whatever the density.
 //
 // Before including this file, define the types Visitor and Neighbor, and
 //     Neighbor describeNeighbor(const Visitor*, int j, Position of j)
-//     void visit(Visitor*, Team, int j, Neighbor, real3 vector to j).
-// A team visits each image of an atom that may be in range once. All threads of a warp call visit() together; those
-// that have no atom left are given one that lies FAR_AWAY.
+//     void visit(Visitor*, LaneGroup, int j, Neighbor, real3 vector to j).
+// A lane group visits each image of an atom that may be in range once. All threads of a warp call visit() together;
+// those that have no atom left are given one that lies FAR_AWAY.
 #include "neighbors/box.cc"
 #include "primitives/laneGroups.cc"
 
@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     int first, end;
     int row, imageB, imageC;
-} Reach;
+} CellSpan;
 
 // The rows of cells around the bounding box.
 typedef struct {
@@ -45,35 +45,35 @@ typedef struct {
     Candidate candidates[BUFFER_SIZE];
     Neighbor neighbors[BUFFER_SIZE];
     Run runs[WARP_SIZE];
-    Reach reaches[WARP_SIZE];
+    CellSpan spans[WARP_SIZE];
     Region region;
 } SearchBuffer;
 
 // A kernel that searches declares this.
 #define SEARCH_BUFFERS LOCAL SearchBuffer searchBuffers[PERIODIC ? BLOCK_SIZE / WARP_SIZE : 1]
 #define SEARCH_ARGS                                                                                                    \
-    Visitor *visitor, Team team, real radius, int numAtoms, GLOBAL const Position *RESTRICT positions,                 \
+    Visitor *visitor, LaneGroup lanes, real radius, int numAtoms, GLOBAL const Position *RESTRICT positions,           \
         GLOBAL const int *RESTRICT cellStarts, BOX_ARG, LOCAL_ARG SearchBuffer *buffers
 
 #if PERIODIC
 typedef struct {
     real3 halfSize; // nm
-    real3 ownPlace; // of this team's atom, in nm from the centre
+    real3 ownPlace; // of this lane group's atom, in nm from the centre
     real radius2;
     LOCAL_ARG SearchBuffer* buffer;
     int buffered;
     unsigned int earlierLanes;
 } Search;
 
-FUNCTION real3 warpMax3(real3 v, int teamSize) {
-    return make_real3(warpMax(v.x, teamSize), warpMax(v.y, teamSize), warpMax(v.z, teamSize));
+FUNCTION real3 warpMax3(real3 v, int numLanes) {
+    return make_real3(warpMax(v.x, numLanes), warpMax(v.y, numLanes), warpMax(v.z, numLanes));
 }
 
 // Returns the centre.
-FUNCTION Position boundWarp(Search* search, Team team, GLOBAL const Position* RESTRICT positions, BOX_ARG) {
-    const Position first = positions[SHUFFLE_INT(team.atom, 0)];
-    const real3 place = separation(first, positions[team.atom], box);
-    const real3 high = warpMax3(place, team.size), low = -warpMax3(-place, team.size);
+FUNCTION Position boundWarp(Search* search, LaneGroup lanes, GLOBAL const Position* RESTRICT positions, BOX_ARG) {
+    const Position first = positions[SHUFFLE_INT(lanes.sorted, 0)];
+    const real3 place = separation(first, positions[lanes.sorted], box);
+    const real3 high = warpMax3(place, lanes.size), low = -warpMax3(-place, lanes.size);
     const Position centre = displaced(first, (high + low) * REAL(0.5), box);
     search->halfSize = (high - low) * REAL(0.5);
     search->ownPlace = place - directSeparation(first, centre, box);
@@ -91,22 +91,22 @@ FUNCTION void push(Search* search, bool takesPart, real3 place, int j, Neighbor 
     search->buffered += POPCOUNT(votes);
 }
 
-// The last turn of a team may reach beyond the count.
-FUNCTION void visitBuffer(Search* search, Visitor* visitor, Team team, int count) {
+// The last turn of a lane group may reach beyond the count.
+FUNCTION void visitBuffer(Search* search, Visitor* visitor, LaneGroup lanes, int count) {
     WARP_BARRIER;
-    LOCAL_ARG const Candidate* candidates = search->buffer->candidates + team.lane;
-    LOCAL_ARG const Neighbor* neighbors = search->buffer->neighbors + team.lane;
+    LOCAL_ARG const Candidate* candidates = search->buffer->candidates + lanes.lane;
+    LOCAL_ARG const Neighbor* neighbors = search->buffer->neighbors + lanes.lane;
 #pragma unroll 4
-    for (int k = 0; k < count; k += team.size) {
+    for (int k = 0; k < count; k += lanes.size) {
         const Candidate c = candidates[k];
-        visit(visitor, team, c.j, neighbors[k], make_real3(c.x, c.y, c.z) - search->ownPlace);
+        visit(visitor, lanes, c.j, neighbors[k], make_real3(c.x, c.y, c.z) - search->ownPlace);
     }
     WARP_BARRIER;
 }
 
 // Visits a whole batch, and moves what is left to the front.
-FUNCTION void visitBatch(Search* search, Visitor* visitor, Team team) {
-    visitBuffer(search, visitor, team, BATCH_SIZE);
+FUNCTION void visitBatch(Search* search, Visitor* visitor, LaneGroup lanes) {
+    visitBuffer(search, visitor, lanes, BATCH_SIZE);
     const int lane = LOCAL_ID % WARP_SIZE;
     search->buffered -= BATCH_SIZE;
     if (lane < search->buffered) {
@@ -117,7 +117,7 @@ FUNCTION void visitBatch(Search* search, Visitor* visitor, Team team) {
 }
 
 // Buffers those atoms of each lane's run that are within range of the bounding box.
-FUNCTION void collectRuns(Search* search, Visitor* visitor, Team team, Run own,
+FUNCTION void collectRuns(Search* search, Visitor* visitor, LaneGroup lanes, Run own,
                           GLOBAL const Position* RESTRICT positions, BOX_ARG) {
     const int lane = LOCAL_ID % WARP_SIZE;
     const unsigned int votes = WARP_VOTES(own.begin < own.end);
@@ -138,7 +138,7 @@ FUNCTION void collectRuns(Search* search, Visitor* visitor, Team team, Run own,
             push(search, (next + lane < end) & (dot(gap, gap) <= search->radius2), r, j,
                  describeNeighbor(visitor, j, position));
             if (search->buffered >= BATCH_SIZE)
-                visitBatch(search, visitor, team);
+                visitBatch(search, visitor, lanes);
         }
     }
 }
@@ -178,45 +178,45 @@ FUNCTION real gapToCell(real centre, int cell, real cellSize, real halfSize) {
 }
 
 // For one of the region's rows.
-FUNCTION Reach findReach(const Search* search, int index, BOX_ARG) {
+FUNCTION CellSpan findCellSpan(const Search* search, int index, BOX_ARG) {
     const Region region = search->buffer->region;
     const int layer = floorDivide(index, region.rowsPerLayer), z = region.firstZ + layer;
-    Reach reach;
-    reach.imageC = floorDivide(z, box->cellsZ);
-    const real centreY = region.centreY - (TRICLINIC ? reach.imageC * (box->shearCy * (box->cellsY / (real)EDGE)) : 0);
+    CellSpan span;
+    span.imageC = floorDivide(z, box->cellsZ);
+    const real centreY = region.centreY - (TRICLINIC ? span.imageC * (box->shearCy * (box->cellsY / (real)EDGE)) : 0);
     const int y = floorToInt(centreY - region.spanY) + index - layer * region.rowsPerLayer;
-    reach.imageB = floorDivide(y, box->cellsY);
-    reach.row = (z - reach.imageC * box->cellsZ) * box->cellsY + y - reach.imageB * box->cellsY;
-    const real shearX = reach.imageB * (real)box->shearBx + reach.imageC * (real)box->shearCx;
+    span.imageB = floorDivide(y, box->cellsY);
+    span.row = (z - span.imageC * box->cellsZ) * box->cellsY + y - span.imageB * box->cellsY;
+    const real shearX = span.imageB * (real)box->shearBx + span.imageC * (real)box->shearCx;
     const real centreX = region.centreX - (TRICLINIC ? shearX * (box->cellsX / (real)EDGE) : 0);
 
     const real gapY = gapToCell(centreY, y, region.cellY, search->halfSize.y);
     const real gapZ = gapToCell(region.centreZ, z, region.cellZ, search->halfSize.z);
     const real along2 = search->radius2 - gapY * gapY - gapZ * gapZ;
     const real along = (reachAlong(SQRT(fmax(REAL(0), along2)), box->unitX) + search->halfSize.x) / region.cellX;
-    reach.first = floorToInt(centreX - along);
-    reach.end = along2 < 0 || y > centreY + region.spanY || index >= region.numRows ? reach.first
-                                                                                    : floorToInt(centreX + along) + 1;
-    return reach;
+    span.first = floorToInt(centreX - along);
+    span.end = along2 < 0 || y > centreY + region.spanY || index >= region.numRows ? span.first
+                                                                                   : floorToInt(centreX + along) + 1;
+    return span;
 }
 
-// Takes the part of a reach that lies in one copy of the brick.
-FUNCTION Run takeRun(LOCAL_ARG Reach* reach, LOCAL_ARG const Region* region, GLOBAL const int* RESTRICT cellStarts,
+// Takes the part of a span that lies in one copy of the brick.
+FUNCTION Run takeRun(LOCAL_ARG CellSpan* span, LOCAL_ARG const Region* region, GLOBAL const int* RESTRICT cellStarts,
                      BOX_ARG) {
     Run run = {0, 0, 0, 0, 0};
-    if (reach->first < reach->end) {
-        const int imageA = floorDivide(reach->first, box->cellsX), origin = imageA * box->cellsX;
-        const int stop = min(reach->end, origin + box->cellsX), rowStart = reach->row * (box->cellsX + 1);
-        run.begin = cellStarts[rowStart + reach->first - origin];
+    if (span->first < span->end) {
+        const int imageA = floorDivide(span->first, box->cellsX), origin = imageA * box->cellsX;
+        const int stop = min(span->end, origin + box->cellsX), rowStart = span->row * (box->cellsX + 1);
+        run.begin = cellStarts[rowStart + span->first - origin];
         run.end = cellStarts[rowStart + stop - origin];
         run.x = region->x - imageA * EDGE;
-        run.y = region->y - reach->imageB * EDGE;
-        run.z = region->z - reach->imageC * EDGE;
+        run.y = region->y - span->imageB * EDGE;
+        run.z = region->z - span->imageC * EDGE;
 #if TRICLINIC
-        run.x -= reach->imageB * box->shearBx + reach->imageC * box->shearCx;
-        run.y -= reach->imageC * box->shearCy;
+        run.x -= span->imageB * box->shearBx + span->imageC * box->shearCx;
+        run.y -= span->imageC * box->shearCy;
 #endif
-        reach->first = stop;
+        span->first = stop;
     }
     return run;
 }
@@ -229,7 +229,7 @@ FUNCTION void searchAround(SEARCH_ARGS) {
     search.buffer = buffers + LOCAL_ID / WARP_SIZE;
     search.buffered = 0;
     search.earlierLanes = (1u << lane) - 1;
-    const Position centre = boundWarp(&search, team, positions, box);
+    const Position centre = boundWarp(&search, lanes, positions, box);
     LOCAL_ARG Region* region = &search.buffer->region;
     if (lane == 0)
         *region = findRegion(centre, search.halfSize, radius, box);
@@ -237,25 +237,25 @@ FUNCTION void searchAround(SEARCH_ARGS) {
 
     // Each lane takes a row.
     for (int done = 0; done < region->numRows; done += WARP_SIZE) {
-        LOCAL_ARG Reach* reach = &search.buffer->reaches[lane];
-        *reach = findReach(&search, done + lane, box);
-        while (WARP_ANY(reach->first < reach->end))
-            collectRuns(&search, visitor, team, takeRun(reach, region, cellStarts, box), positions, box);
+        LOCAL_ARG CellSpan* span = &search.buffer->spans[lane];
+        *span = findCellSpan(&search, done + lane, box);
+        while (WARP_ANY(span->first < span->end))
+            collectRuns(&search, visitor, lanes, takeRun(span, region, cellStarts, box), positions, box);
     }
     const int remaining = search.buffered;
-    push(&search, true, make_real3(FAR_AWAY, 0, 0), team.atom,
-         describeNeighbor(visitor, team.atom, positions[team.atom]));
-    visitBuffer(&search, visitor, team, remaining);
+    push(&search, true, make_real3(FAR_AWAY, 0, 0), lanes.sorted,
+         describeNeighbor(visitor, lanes.sorted, positions[lanes.sorted]));
+    visitBuffer(&search, visitor, lanes, remaining);
 }
 #else
 FUNCTION void searchAround(SEARCH_ARGS) {
-    const Position own = positions[team.atom];
+    const Position own = positions[lanes.sorted];
 #pragma unroll 2
-    for (int first = 0; first < numAtoms; first += team.size) {
-        const int j = min(first + team.lane, numAtoms - 1);
+    for (int first = 0; first < numAtoms; first += lanes.size) {
+        const int j = min(first + lanes.lane, numAtoms - 1);
         const Position position = positions[j];
-        const real3 r = first + team.lane < numAtoms ? separation(own, position, box) : make_real3(FAR_AWAY, 0, 0);
-        visit(visitor, team, j, describeNeighbor(visitor, j, position), r);
+        const real3 r = first + lanes.lane < numAtoms ? separation(own, position, box) : make_real3(FAR_AWAY, 0, 0);
+        visit(visitor, lanes, j, describeNeighbor(visitor, j, position), r);
     }
 }
 #endif

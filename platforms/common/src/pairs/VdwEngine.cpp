@@ -23,7 +23,7 @@ std::vector<std::string> VdwEngine::derivativesOf(const Model& model) {
 
 VdwEngine::VdwEngine(SharedStages& stages, const Model& model, const Defines& defines)
     : stages(stages), device(stages.device), order(stages.order(model.periodic)),
-      programs(device, "pairs/pairSum.cc", defines), replays(device), exclusions(device), totals(device, order),
+      programs(device, "pairs/pairSum.cc", defines), graphs(device), exclusions(device), totals(device, order),
       results(device, order, totals, VdwForceName, SharesPerSite),
       parentsAndKinds(device, "parentsAndKinds", Scalar::Int, 2, device.numAtoms()),
       reductionsAndScales(device, "reductionsAndScales", Scalar::Real, 2, device.numAtoms()),
@@ -34,7 +34,7 @@ VdwEngine::VdwEngine(SharedStages& stages, const Model& model, const Defines& de
 
 void VdwEngine::upload(const Model& newModel) {
     model = &newModel;
-    replays.forget();
+    graphs.forget();
     totals.forget();
     std::vector<int> indices, receivers;
     std::vector<double> factors, parameters;
@@ -53,7 +53,7 @@ void VdwEngine::upload(const Model& newModel) {
     results.setReceivers(receivers);
 }
 
-void VdwEngine::start(Wanted newWanted, double newLambda) {
+void VdwEngine::start(Outputs newWanted, double newLambda) {
     wanted = newWanted;
     wanted.virial = wanted.forces && std::exchange(expectsVirialQuery, false);
     lambda = newLambda;
@@ -68,7 +68,7 @@ void VdwEngine::enqueuePairs() {
     // The atoms may be a drop of liquid in an empty box.
     const double inLiquid =
         std::min<double>(device.numAtoms(), LiquidDensity * 4.0 / 3.0 * Pi * std::pow(model->cutoff, 3));
-    const Teamwork work = {device.numAtoms(), device.layout().vdw,
+    const Workload work = {device.numAtoms(), device.layout().pairSum,
                            std::max(inLiquid, order.expectedNeighbors(model->cutoff))};
     const int power = model->softcorePower;
     const double alpha = model->softcoreAlpha, rest = 1.0 - lambda;
@@ -76,10 +76,10 @@ void VdwEngine::enqueuePairs() {
         program.launch("beginVdw", 1, std::pow(lambda, power), alpha * rest * rest,
                        power == 0 ? 0.0 : power * std::pow(lambda, power - 1), -2.0 * alpha * rest, softcore,
                        results.status);
-        replays.run({wanted.index(), program.numParts(work)}, [&] {
+        graphs.run({wanted.index(), program.numParts(work)}, [&] {
             program.launch("placeVdwSites", device.numAtoms(), order.args(), order.contextSlots, parentsAndKinds,
                            reductionsAndScales, sites, kinds, scales, totals.recordArgs(), results.status);
-            program.launchTeams("computeVdw", work, device.numAtoms(), order.box.array, sites, order.cellStarts,
+            program.launchRange("computeVdw", work, device.numAtoms(), order.box.array, sites, order.cellStarts,
                                 exclusions.args(program), kinds, scales, reductionsAndScales, model->numTypes,
                                 pairParameters, model->cutoff, softcore, totals.terms, results.shares,
                                 results.coincidentWith, results.status);

@@ -20,7 +20,7 @@ public:
     /** The model must be of the same variant, and live until the next one comes. */
     void upload(const Model& newModel);
     /** Enqueues one of OpenMM's evaluations. */
-    void start(Wanted newWanted, double newLambda);
+    void start(Outputs newWanted, double newLambda);
     /** Hands its results to OpenMM. Returns the energy in kJ/mol, if it was wanted. */
     double finish();
     /** The next evaluation of forces then computes the virial on the way. */
@@ -37,11 +37,11 @@ private:
     Device& device;
     SpatialOrder& order;
     const Model* model = nullptr;
-    Wanted wanted;
+    Outputs wanted;
     double lambda = 1.0;
     bool expectsVirialQuery = false;
     ResultPrograms programs;
-    Replays replays;
+    GraphCache graphs;
     PartnerTable exclusions;
     Totals totals;
     Results results;

@@ -91,7 +91,7 @@ FUNCTION VdwTerm cutTerm(real distance, real inverseSigma, real epsilon, real so
 }
 
 // Without branches, but for the rare pairs that are excluded, coincide or are alchemical. The taper makes the cutoff.
-FUNCTION void visit(Visitor* v, Team team, int j, Neighbor neighbor, real3 r) {
+FUNCTION void visit(Visitor* v, LaneGroup lanes, int j, Neighbor neighbor, real3 r) {
     const real2 parameters = v->parameters[neighbor.type];
     real r2 = squaredLength(r), epsilon = SCALED ? parameters.y * v->scales[j] : parameters.y, softening = 0;
 #if SOFTCORE
@@ -142,8 +142,8 @@ computeVdw(RANGE_ARGS, int numAtoms, BOX_ARG, GLOBAL const Position* RESTRICT si
     SEARCH_BUFFERS;
     if (isPassSkipped(status, 0))
         return;
-    const Team team = JOIN_TEAM(VDW_TEAM);
-    const int particle = particleOf(sites[team.atom]), kind = kinds[team.atom];
+    const LaneGroup lanes = JOIN_LANE_GROUP(PAIR_SUM_LANES);
+    const int particle = particleOf(sites[lanes.sorted]), kind = kinds[lanes.sorted];
     Visitor v = {PARTNERS_OF(particle),
                  softcore,
                  (kind & 1) != 0,
@@ -157,7 +157,7 @@ computeVdw(RANGE_ARGS, int numAtoms, BOX_ARG, GLOBAL const Position* RESTRICT si
                  zeroTensor(),
                  -1};
     // The cells hold atoms, and a site may lie outside its atom's cell.
-    searchAround(&v, team, cutoff + BITS_TO_FLOAT(status->siteShiftBits), numAtoms, sites, cellStarts, box,
+    searchAround(&v, lanes, cutoff + BITS_TO_FLOAT(status->siteShiftBits), numAtoms, sites, cellStarts, box,
                  searchBuffers);
 
     const real2 factors = reductionsAndScales[particle];
@@ -167,28 +167,28 @@ computeVdw(RANGE_ARGS, int numAtoms, BOX_ARG, GLOBAL const Position* RESTRICT si
         reportFailure(status, 0, CoincidentSites, particle);
     }
 #if WANT_ENERGY
-    const real energy = teamSum(team.size, feels ? v.energy : 0) * REAL(0.5) * factors.y;
-    if (team.leads) {
-        terms[EnergyTotal * numAtoms + team.atom] = energy;
+    const real energy = laneSum(lanes.size, feels ? v.energy : 0) * REAL(0.5) * factors.y;
+    if (lanes.leads) {
+        terms[EnergyTotal * numAtoms + lanes.sorted] = energy;
         if (!isfinite(energy))
             ATOMIC_MAX(&status->notFinite, particle + 1);
     }
 #endif
 #if DERIVATIVES
-    const real byLambda = teamSum(team.size, feels ? v.byLambda : 0) * REAL(0.5) * factors.y;
-    if (team.leads)
-        terms[DerivativeTotal * numAtoms + team.atom] = byLambda;
+    const real byLambda = laneSum(lanes.size, feels ? v.byLambda : 0) * REAL(0.5) * factors.y;
+    if (lanes.leads)
+        terms[DerivativeTotal * numAtoms + lanes.sorted] = byLambda;
 #endif
 #if WANT_VIRIAL
     const Tensor w =
-        addScaled(zeroTensor(), REAL(-0.5) * factors.y, teamSumTensor(team.size, feels ? v.work : zeroTensor()));
+        addScaled(zeroTensor(), REAL(-0.5) * factors.y, laneSumTensor(lanes.size, feels ? v.work : zeroTensor()));
     const Matrix virial = {make_real3(w.xx, w.xy, w.xz), make_real3(w.xy, w.yy, w.yz), make_real3(w.xz, w.yz, w.zz)};
-    if (team.leads)
-        storeMatrix(terms + VirialTotal * numAtoms + team.atom, numAtoms, virial);
+    if (lanes.leads)
+        storeMatrix(terms + VirialTotal * numAtoms + lanes.sorted, numAtoms, virial);
 #endif
 #if WANT_FORCES
-    const real3 force = teamSum3(team.size, feels ? v.force : zero3()) * factors.y;
-    if (team.leads) {
+    const real3 force = laneSum3(lanes.size, feels ? v.force : zero3()) * factors.y;
+    if (lanes.leads) {
         shares[2 * particle] = withW(force * factors.x, 0);
         shares[2 * particle + 1] = withW(force * (1 - factors.x), 0);
         if (!(dot(force, force) < EXTREME_FORCE * EXTREME_FORCE))

@@ -15,10 +15,9 @@ FUNCTION void resetStatus(STATUS_ARG) {
     status->siteShiftBits = 0;
 }
 
-// The stages that turn dipoles into results count as pass Unset.
 // A kernel never changes the answer for its own pass, so all its threads agree on it.
 FUNCTION bool isPassSkipped(STATUS_ARG, int pass) {
-    return pass == Unset ? !status->solved || status->failed : status->lastPass < pass;
+    return pass == ResultsPass ? !status->solved || status->failed : status->lastPass < pass;
 }
 
 // Lets this pass finish and cancels all that follows.

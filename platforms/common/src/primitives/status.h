@@ -3,7 +3,9 @@
 #define OPENMMPOLAR_COMMON_STATUS_H_
 
 enum { BadPosition, DegenerateFrame, CoincidentSites, Catastrophe, NumFailureKinds };
-enum { SetupPass = -1, Unset = 0x7fffffff };
+enum { Unset = 0x7fffffff };
+// The stages before pass 0, and those that turn dipoles into results, count as these passes.
+enum { SetupPass = -1, ResultsPass = 0x7fffffff };
 
 typedef struct {
     // Kernels of passes after this one do nothing, so the host may launch more passes than turn out to be needed.

@@ -51,7 +51,7 @@ public:
     struct Module : Handle {
         virtual std::unique_ptr<Kernel> createKernel(const std::string& name) = 0;
     };
-    struct Recording : Handle {
+    struct Graph : Handle {
         virtual void replay() = 0;
     };
     /** Copies a small array to the host without holding it up. */
@@ -78,7 +78,7 @@ public:
     virtual std::unique_ptr<Module> compile(const std::string& source) = 0;
 
     /** Captures the work that a function enqueues, without running it. Null, and no call, where that is impossible. */
-    virtual std::unique_ptr<Recording> record(const std::function<void()>& enqueue) = 0;
+    virtual std::unique_ptr<Graph> record(const std::function<void()>& enqueue) = 0;
     /** A queue whose work overlaps that of others, with 0 the lowest urgency. Null where overlap does not pay. */
     virtual OpenMM::ComputeQueue createQueue(int urgency) = 0;
     virtual std::unique_ptr<Readback> createReadback(size_t bytes) = 0;

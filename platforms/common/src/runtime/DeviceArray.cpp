@@ -69,8 +69,8 @@ void DeviceArray::upload(std::vector<int> values) {
 void DeviceArray::upload(std::vector<double> values) {
     if (scalarBytes == sizeof(double))
         return uploadScalars(values);
-    std::vector<float> rounded(values.begin(), values.end());
-    uploadScalars(rounded);
+    std::vector<float> packed(values.begin(), values.end());
+    uploadScalars(packed);
 }
 
 std::vector<int> DeviceArray::downloadInts() {

@@ -12,7 +12,7 @@ namespace {
 
 static_assert(MaxParticles <= 1 << IndexBits);
 
-/// Below this many atoms, a large GPU is kept busy only by larger teams.
+/// Below this many atoms, a large GPU is kept busy only by larger lane groups.
 constexpr int SmallSystem = 8000;
 
 std::string flag(bool value) {
@@ -33,30 +33,30 @@ bool anyOf(const Range& range, Predicate predicate) {
 
 } // namespace
 
-void Wanted::define(Defines& defines) const {
+void Outputs::define(Defines& defines) const {
     defines["WANT_ENERGY"] = flag(energy);
     defines["WANT_FORCES"] = flag(forces);
     defines["WANT_VIRIAL"] = flag(virial);
 }
 
 ThreadLayout::ThreadLayout(int warpSize, int numAtoms) : warp(warpSize), block(warpSize == 1 ? 64 : 128) {
-    const auto team = [&](int forSmall, int forLarge) {
+    const auto lanes = [&](int forSmall, int forLarge) {
         return std::min(warp, numAtoms < SmallSystem ? forSmall : forLarge);
     };
-    search = team(32, 8);
-    field = team(32, 16);
-    near = team(16, 16);
-    force = team(32, 8);
-    gather = team(8, 8);
-    vdw = team(32, 8);
+    search = lanes(32, 8);
+    field = lanes(32, 16);
+    near = lanes(16, 16);
+    force = lanes(32, 8);
+    gather = lanes(8, 8);
+    pairSum = lanes(32, 8);
     spreadAtoms = numAtoms < SmallSystem ? 1 : 8;
 }
 
 void ThreadLayout::define(Defines& defines) const {
     const std::map<std::string, int> values = {
-        {"WARP_SIZE", warp},     {"BLOCK_SIZE", block}, {"SEARCH_TEAM", search},
-        {"FIELD_TEAM", field},   {"NEAR_TEAM", near},   {"FORCE_TEAM", force},
-        {"GATHER_TEAM", gather}, {"VDW_TEAM", vdw},     {"SPREAD_ATOMS", spreadAtoms}};
+        {"WARP_SIZE", warp},      {"BLOCK_SIZE", block},       {"SEARCH_LANES", search},
+        {"FIELD_LANES", field},   {"NEAR_LANES", near},        {"FORCE_LANES", force},
+        {"GATHER_LANES", gather}, {"PAIR_SUM_LANES", pairSum}, {"SPREAD_ATOMS", spreadAtoms}};
     for (const auto& [name, value] : values)
         defines[name] = std::to_string(value);
     // The blocks that should fit on a multiprocessor at once; see BOUNDED.

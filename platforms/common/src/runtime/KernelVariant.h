@@ -19,7 +19,7 @@ constexpr int IndexBits = 24;
 enum class BoxShape { None, Rectangular, Triclinic };
 
 /** The results that an evaluation is asked for. */
-struct Wanted {
+struct Outputs {
     bool energy = false, forces = false;
     bool virial = false; ///< needs forces
     /** A different number for each combination, below 8; 0 for nothing. */
@@ -28,7 +28,7 @@ struct Wanted {
 };
 
 /// What dynamics asks for. A kernel that is the same in every version of its program is taken from this one.
-constexpr Wanted ForcesOnly = {false, true};
+constexpr Outputs ForcesOnly = {false, true};
 
 /** How many threads work together. */
 struct ThreadLayout {
@@ -37,8 +37,8 @@ struct ThreadLayout {
     void define(Defines& defines) const;
 
     int warp, block;
-    int search, field, near, force, gather, vdw; ///< threads for each atom, by kernel
-    int spreadAtoms;                             ///< atoms for each thread that spreads
+    int search, field, near, force, gather, pairSum; ///< threads for each atom, by kernel
+    int spreadAtoms;                                 ///< atoms for each thread that spreads
 };
 
 /** What a multipole model needs of the kernels. What it does not need costs nothing. */

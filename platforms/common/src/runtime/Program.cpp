@@ -51,7 +51,7 @@ void Program::launchPacked(const std::string& kernel, size_t threads, const Kern
     device.submit(kernel, compiled.get(), [&] { compiled->launch((threads + block - 1) / block, block, args); });
 }
 
-int Program::itemsPerLaunch(const Teamwork& work) const {
+int Program::itemsPerLaunch(const Workload& work) const {
     const double budget = device.isDouble(Scalar::Real) ? MaxLaunchCost / 2 : MaxLaunchCost;
     const double items = std::min(static_cast<double>(work.numItems), budget / std::max(work.cost, 1.0));
     // In whole warps, so that the atoms that search together, and with them the order of sums, are always the same.
@@ -59,20 +59,20 @@ int Program::itemsPerLaunch(const Teamwork& work) const {
     return warp * static_cast<int>(std::ceil(items / warp));
 }
 
-void Program::launchInParts(const std::string& kernel, const Teamwork& work, KernelArgs args) {
+void Program::launchInParts(const std::string& kernel, const Workload& work, KernelArgs args) {
     const int part = itemsPerLaunch(work);
     for (int first = 0; first < work.numItems; first += part) {
         const int count = std::min(part, work.numItems - first);
         args[0] = KernelArg::ofValue(first);
         args[1] = KernelArg::ofValue(first + count);
-        launchPacked(kernel, static_cast<size_t>((count - 1) / work.itemsPerTeam + 1) * work.teamSize, args);
+        launchPacked(kernel, static_cast<size_t>((count - 1) / work.itemsPerGroup + 1) * work.numLanes, args);
     }
 }
 
 ResultPrograms::ResultPrograms(Device& device, std::string file, Defines defines)
     : device(device), file(std::move(file)), defines(std::move(defines)) {}
 
-Program& ResultPrograms::operator[](Wanted wanted) {
+Program& ResultPrograms::operator[](Outputs wanted) {
     if (programs.count(wanted.index()) == 0) {
         wanted.define(defines);
         programs.try_emplace(wanted.index(), device, file, defines);

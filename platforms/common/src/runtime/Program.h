@@ -6,11 +6,11 @@
 namespace OpenMMPolar {
 
 /** Work that is the same for each of a number of items, usually atoms. */
-struct Teamwork {
+struct Workload {
     int numItems;
-    int teamSize; ///< threads that share an item
+    int numLanes; ///< threads that share an item
     double cost;  ///< of one item, in units of a pair's forces
-    int itemsPerTeam = 1;
+    int itemsPerGroup = 1;
 };
 
 /** The kernels of one source file, compiled when the first is launched. */
@@ -26,11 +26,11 @@ public:
 
     /** Launches a kernel that begins with RANGE_ARGS, in as many parts as keep each one short. */
     template <class... Args>
-    void launchTeams(const std::string& kernel, const Teamwork& work, Args&&... args) {
+    void launchRange(const std::string& kernel, const Workload& work, Args&&... args) {
         launchInParts(kernel, work, pack(0, 0, args...));
     }
 
-    int numParts(const Teamwork& work) const { return (work.numItems - 1) / itemsPerLaunch(work) + 1; }
+    int numParts(const Workload& work) const { return (work.numItems - 1) / itemsPerLaunch(work) + 1; }
 
     template <class... Args>
     KernelArgs pack(Args&&... args) const {
@@ -47,9 +47,9 @@ private:
     static void append(KernelArgs& args, const KernelArg& arg);
     static void append(KernelArgs& args, const KernelArgs& more);
     void append(KernelArgs& args, double value) const;
-    int itemsPerLaunch(const Teamwork& work) const;
+    int itemsPerLaunch(const Workload& work) const;
     void launchPacked(const std::string& kernel, size_t threads, const KernelArgs& args);
-    void launchInParts(const std::string& kernel, const Teamwork& work, KernelArgs args);
+    void launchInParts(const std::string& kernel, const Workload& work, KernelArgs args);
 
     Device& device;
     std::string file;
@@ -61,7 +61,7 @@ private:
 class ResultPrograms {
 public:
     ResultPrograms(Device& device, std::string file, Defines defines);
-    Program& operator[](Wanted wanted);
+    Program& operator[](Outputs wanted);
 
 private:
     Device& device;

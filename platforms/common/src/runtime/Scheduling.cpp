@@ -26,15 +26,15 @@ void SideQueue::join() {
     isForked = false;
 }
 
-void Replays::run(const Key& key, const std::function<void()>& enqueue) {
+void GraphCache::run(const Key& key, const std::function<void()>& enqueue) {
     if (generation != device.arrayGeneration())
         forget();
     generation = device.arrayGeneration();
-    const auto found = recordings.find(key);
+    const auto found = graphs.find(key);
     // The first run compiles and allocates, which a recording must not do.
-    if (found == recordings.end() || device.isStepping()) {
+    if (found == graphs.end() || device.isStepping()) {
         enqueue();
-        recordings.try_emplace(key);
+        graphs.try_emplace(key);
         return;
     }
     if (!found->second)

@@ -24,18 +24,18 @@ private:
 };
 
 /** Sequences of launches that are recorded once and then replayed, where the back end can do that. */
-class Replays {
+class GraphCache {
 public:
     using Key = std::array<int, 4>;
-    explicit Replays(Device& device) : device(device) {}
+    explicit GraphCache(Device& device) : device(device) {}
     /** Runs a function that only enqueues work. Equal keys must mean equal launches, arguments included. */
     void run(const Key& key, const std::function<void()>& enqueue);
-    void forget() { recordings.clear(); }
+    void forget() { graphs.clear(); }
 
 private:
     Device& device;
     long long generation = 0;
-    std::map<Key, std::unique_ptr<Backend::Recording>> recordings;
+    std::map<Key, std::unique_ptr<Backend::Graph>> graphs;
 };
 
 /** Makes a queue current for as long as it lives. */

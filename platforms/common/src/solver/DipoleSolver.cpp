@@ -16,7 +16,7 @@ public:
           blocksPerSet(std::min(MaxBlocks / numSets, (device.numAtoms() - 1) / device.layout().block + 1)),
           threads(static_cast<size_t>(numSets) * blocksPerSet * device.layout().block),
           program(device, "solver/diis.cc", defines),
-          roundedResiduals(device, "roundedResiduals", Scalar::Int, 2, vectors(numSets, 1)),
+          packedResiduals(device, "packedResiduals", Scalar::Int, 2, vectors(numSets, 1)),
           halfway(device, "halfway", Scalar::Int, 2, vectors(numSets, 1)),
           pastDirections(device, "pastDirections", Scalar::Real, 4, vectors(numSets, MaxDirections)),
           pastChanges(device, "pastChanges", Scalar::Real, 4, vectors(numSets, MaxDirections)),
@@ -28,13 +28,13 @@ public:
     }
 
     void enqueueSources(int pass) override {
-        realSpace.enqueueNearField(roundedResiduals, PreconditionerWeight, halfway, pass);
+        realSpace.enqueueNearField(packedResiduals, PreconditionerWeight, halfway, pass);
         realSpace.enqueueNearField(halfway, 1.0, sites.sources, pass);
     }
 
     void enqueueUpdate(int pass) override {
         const KernelArgs state =
-            program.pack(device.numAtoms(), sites.dipoles, sites.residuals, roundedResiduals, sites.sources,
+            program.pack(device.numAtoms(), sites.dipoles, sites.residuals, packedResiduals, sites.sources,
                          pastDirections, pastChanges, blockProducts, results.status);
         const KernelArgs field = program.pack(sites.realField, sites.reciprocalField, sites.polarities);
         if (pass == 0) {
@@ -61,7 +61,7 @@ private:
     size_t threads;
     double target2 = 0.0; ///< (e nm)^2
     Program program;
-    DeviceArray roundedResiduals, halfway, pastDirections, pastChanges, blockProducts, inverseNorms;
+    DeviceArray packedResiduals, halfway, pastDirections, pastChanges, blockProducts, inverseNorms;
 };
 
 /** Direct and Extrapolated polarization (kernels/perturbation.cc). */

@@ -29,7 +29,7 @@ enum { GuessGuess = ResidualResidual + 1, NumFirstProducts };
 
 #define SOLVER_ARGS                                                                                                    \
     int numAtoms, GLOBAL real4 *RESTRICT dipoles, GLOBAL real4 *RESTRICT residuals,                                    \
-        GLOBAL int2 *RESTRICT roundedResiduals, GLOBAL const int2 *RESTRICT direction,                                 \
+        GLOBAL int2 *RESTRICT packedResiduals, GLOBAL const int2 *RESTRICT direction,                                  \
         GLOBAL real4 *RESTRICT pastDirections, GLOBAL real4 *RESTRICT pastChanges,                                     \
         GLOBAL real *RESTRICT blockProducts, STATUS_ARG
 
@@ -45,7 +45,7 @@ FUNCTION void storeBlockProducts(const real* products, int count, LOCAL_ARG real
 #pragma unroll
     for (int p = 0; p < NumProducts; p++) {
         if (p < count) {
-            const real sum = teamSum(WARP_SIZE, products[p]);
+            const real sum = laneSum(WARP_SIZE, products[p]);
             if (LOCAL_ID % WARP_SIZE == 0)
                 warpProducts[p * NUM_WARPS + LOCAL_ID / WARP_SIZE] = sum;
         }
@@ -62,15 +62,15 @@ FUNCTION void storeBlockProducts(const real* products, int count, LOCAL_ARG real
 // totals gets NumProducts entries for each set.
 FUNCTION void sumBlockProducts(int count, int blocksPerSet, GLOBAL const real* RESTRICT blockProducts,
                                LOCAL_ARG real* totals) {
-    const int teamSize = min(WARP_SIZE, 8), lane = LOCAL_ID % teamSize;
-    for (int first = 0; first < NUM_SETS * count; first += BLOCK_SIZE / teamSize) {
-        const int task = first + LOCAL_ID / teamSize;
+    const int numLanes = min(WARP_SIZE, 8), lane = LOCAL_ID % numLanes;
+    for (int first = 0; first < NUM_SETS * count; first += BLOCK_SIZE / numLanes) {
+        const int task = first + LOCAL_ID / numLanes;
         const int entry = task % NUM_SETS * NumProducts + min(task / NUM_SETS, count - 1);
         real sum = 0;
 #pragma unroll 4
-        for (int block = lane; block < blocksPerSet; block += teamSize)
+        for (int block = lane; block < blocksPerSet; block += numLanes)
             sum += blockProducts[entry * blocksPerSet + block];
-        sum = teamSum(teamSize, sum);
+        sum = laneSum(numLanes, sum);
         if (lane == 0 && task < NUM_SETS * count)
             totals[entry] = sum;
     }
@@ -104,7 +104,7 @@ KERNEL void measureGuess(SOLVER_ARGS, FIELD_ARGS, GLOBAL const real4* RESTRICT p
         const real3 residual =
             (TOTAL_FIELD(index) + externalField(controls)) * loadPolarity(polarities, i).polarizability - guess;
         residuals[index] = withW(residual, 0);
-        roundedResiduals[ROUNDED_INDEX(i, SET_OF_BLOCK)] = roundFour(withW(residual, 0));
+        packedResiduals[PACKED_INDEX(i, SET_OF_BLOCK)] = packBfloat16(withW(residual, 0));
         products[ResidualResidual] += dot(residual, residual);
         products[GuessGuess] += dot(guess, guess);
         inspectDipole(guess, false, status, 0);
@@ -134,7 +134,7 @@ KERNEL void measureDirection(SOLVER_ARGS, FIELD_ARGS, GLOBAL const real4* RESTRI
             break;
         const int index = SET_OF_BLOCK * numAtoms + i;
         const real polarizability = loadPolarity(polarities, i).polarizability;
-        const real3 s = xyz(expandFour(direction[ROUNDED_INDEX(i, SET_OF_BLOCK)])), r = xyz(residuals[index]);
+        const real3 s = xyz(unpackBfloat16(direction[PACKED_INDEX(i, SET_OF_BLOCK)])), r = xyz(residuals[index]);
         const real3 w = s - TOTAL_FIELD(index) * polarizability;
         products[ResidualResidual] += dot(r, r);
         products[ChangeChange] += dot(w, w);
@@ -208,7 +208,7 @@ KERNEL void mixDirections(SOLVER_ARGS, GLOBAL real* inverseNorms, real target2, 
     LOCAL_ARG const Mixture* mixture = &mixtures[SET_OF_BLOCK];
     FOR_EACH_ATOM_OF_BLOCK (i) {
         const int index = SET_OF_BLOCK * numAtoms + i;
-        real3 s = xyz(expandFour(direction[ROUNDED_INDEX(i, SET_OF_BLOCK)])),
+        real3 s = xyz(unpackBfloat16(direction[PACKED_INDEX(i, SET_OF_BLOCK)])),
               w = xyz(pastChanges[PAST(numPast, index)]);
         real3 dipole = xyz(dipoles[index]), r = xyz(residuals[index]);
 #pragma unroll 4
@@ -225,7 +225,7 @@ KERNEL void mixDirections(SOLVER_ARGS, GLOBAL real* inverseNorms, real target2, 
         pastChanges[PAST(numPast, index)] = withW(w, 0);
         dipoles[index] = withW(dipole, 0);
         residuals[index] = withW(r, 0);
-        roundedResiduals[ROUNDED_INDEX(i, SET_OF_BLOCK)] = roundFour(withW(r, 0));
+        packedResiduals[PACKED_INDEX(i, SET_OF_BLOCK)] = packBfloat16(withW(r, 0));
         inspectDipole(dipole, residual2 < target2, status, pass);
     }
 }

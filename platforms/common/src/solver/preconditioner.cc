@@ -11,21 +11,21 @@ KERNEL void applyNearField(RANGE_ARGS, int numAtoms, LIST_ARGS, GLOBAL const int
                            int pass) {
     if (isPassSkipped(status, pass))
         return;
-    const Team team = JOIN_TEAM(NEAR_TEAM);
-    const real polarizability = loadPolarity(polarities, team.atom).polarizability;
-    const int length = listLengths[team.atom].y * (polarizability > 0 ? 1 : 0);
-    const size_t row = (size_t)team.atom * nearCapacity;
-    Vectors result = loadVectors(residuals, team.atom, numAtoms), field = zeroVectors();
+    const LaneGroup lanes = JOIN_LANE_GROUP(NEAR_LANES);
+    const real polarizability = loadPolarity(polarities, lanes.sorted).polarizability;
+    const int length = listLengths[lanes.sorted].y * (polarizability > 0 ? 1 : 0);
+    const size_t row = (size_t)lanes.sorted * nearCapacity;
+    Vectors result = loadVectors(residuals, lanes.sorted, numAtoms), field = zeroVectors();
 #pragma unroll 2
-    for (int k = team.lane; k < length; k += team.size) {
-        const real4 coupling = expandFour(couplings[row + k]);
-        const Vectors source = loadRounded(sources, entryIndex(nearLists[row + k]));
+    for (int k = lanes.lane; k < length; k += lanes.size) {
+        const real4 coupling = unpackBfloat16(couplings[row + k]);
+        const Vectors source = loadPacked(sources, entryIndex(nearLists[row + k]));
         FOR_EACH_SET (set)
             field.of[set] = addCoupledField(field.of[set], coupling, source.of[set]);
     }
     FOR_EACH_SET (set) {
-        result.of[set] += teamSum3(team.size, field.of[set]) * (weight * polarizability);
-        if (team.leads)
-            results[ROUNDED_INDEX(team.atom, set)] = roundFour(withW(result.of[set], 0));
+        result.of[set] += laneSum3(lanes.size, field.of[set]) * (weight * polarizability);
+        if (lanes.leads)
+            results[PACKED_INDEX(lanes.sorted, set)] = packBfloat16(withW(result.of[set], 0));
     }
 }

@@ -38,11 +38,11 @@ INLINE Tensor hessianOf(const Orders& d, int a = 0, int b = 0, int c = 0) {
 } // namespace
 
 template <int MaxOrder>
-INLINE ReciprocalSpace::Derivatives ReciprocalSpace::interpolate(int site, int channel) const {
-    const Stencil& w = stencils[site];
+INLINE ReciprocalSpace::Derivatives ReciprocalSpace::interpolate(int sorted, int channel) const {
+    const Stencil& w = stencils[sorted];
     const float* planes[PmeOrder];
     UNROLLED_FOR (k, PmeOrder) {
-        const int z = firstPlanes[site] + k;
+        const int z = firstPlanes[sorted] + k;
         planes[k] = mesh.plane(channel, z < mesh.sizeZ ? z : z - mesh.sizeZ);
     }
     Real alongX[Stencil::NumParts][MaxOrder + 1][MaxOrder + 1] = {}; // by the orders in y and z
@@ -80,47 +80,47 @@ INLINE ReciprocalSpace::Derivatives ReciprocalSpace::interpolate(int site, int c
 void ReciprocalSpace::addFields(const Moments* moments, const Sets& dipoles, Sets& fields, Hessians* hessians) {
     solve(moments, dipoles, nullptr);
     const Matrix toLab = transposed(mesh.toMeshUnits);
-    sites.team.forEach("gatherFields", sites.size(), [&](int site) {
-        stencils[std::min(site + PrefetchDistance, sites.size() - 1)].prefetch(2);
-        const Vector permanent = moments != nullptr ? (*moments)[site].dipole : zero3();
+    sites.team.forEach("gatherFields", sites.size(), [&](int sorted) {
+        stencils[std::min(sorted + PrefetchDistance, sites.size() - 1)].prefetch(2);
+        const Vector permanent = moments != nullptr ? (*moments)[sorted].dipole : zero3();
         for (size_t channel = 0; channel < dipoles.size(); channel++) {
             Vector gradient;
             if (hessians != nullptr) {
-                const Derivatives d = interpolate<2>(site, static_cast<int>(channel));
+                const Derivatives d = interpolate<2>(sorted, static_cast<int>(channel));
                 gradient = gradientOf(d.of);
-                (*hessians)[channel][site] += transformTensor(toLab, hessianOf(d.of));
+                (*hessians)[channel][sorted] += transformTensor(toLab, hessianOf(d.of));
             } else {
-                gradient = gradientOf(interpolate<1>(site, static_cast<int>(channel)).of);
+                gradient = gradientOf(interpolate<1>(sorted, static_cast<int>(channel)).of);
             }
-            const Vector field = (permanent + dipoles[channel][site]) * selfField - transformVector(toLab, gradient);
-            fields[channel][site] += field;
+            const Vector field = (permanent + dipoles[channel][sorted]) * selfField - transformVector(toLab, gradient);
+            fields[channel][sorted] += field;
             if (dipoles.size() < fields.size())
-                fields[1][site] += field;
+                fields[1][sorted] += field;
         }
     });
 }
 
 /** The force on the moments of each channel in the other's potential, and the mean potential of the two. */
-SiteSum ReciprocalSpace::gatherSum(int site, const Multipole& m, const Sets& dipoles, Matrix* virial) const {
+SiteSum ReciprocalSpace::gatherSum(int sorted, const Multipole& m, const Sets& dipoles, Matrix* virial) const {
     const Matrix toLab = transposed(mesh.toMeshUnits);
     const int numChannels = static_cast<int>(dipoles.size());
     const double weight = 1.0 / numChannels;
-    const auto& [xx, xy, xz, yy, yz, zz] = quadrupoles[site];
+    const auto& [xx, xy, xz, yy, yz, zz] = quadrupoles[sorted];
     const Tensor q = {xx, xy, xz, yy, yz, zz};
     SiteSum sum{};
     for (int channel = 0; channel < numChannels; channel++) {
         const int other = numChannels - 1 - channel;
-        const Derivatives d = interpolate<3>(site, channel);
+        const Derivatives d = interpolate<3>(sorted, channel);
         const Vector gradient = gradientOf(d.of) * weight;
         const Tensor hessian = addScaled(zeroTensor(), weight, hessianOf(d.of));
-        const Quad& dipole = sources[site].dipoleAndCharge[other];
+        const Quad& dipole = sources[sorted].dipoleAndCharge[other];
         const Vector ofQuadrupole = {contract(q, hessianOf(d.of, 1, 0, 0)), contract(q, hessianOf(d.of, 0, 1, 0)),
                                      contract(q, hessianOf(d.of, 0, 0, 1))};
         sum += {{weight * d.of[0][0][0], gradient, hessian},
                 -(gradient * m.charge + apply(hessian, {dipole.x, dipole.y, dipole.z}) + ofQuadrupole * weight)};
         // A strain changes the moments in mesh units: each site adds grad(phi) d^T + 2 H Q to the virial.
         if (virial != nullptr)
-            *virial = addProduct(*virial, transformVector(toLab, gradient), m.dipole + dipoles[other][site]);
+            *virial = addProduct(*virial, transformVector(toLab, gradient), m.dipole + dipoles[other][sorted]);
     }
     Potential& p = sum.potential;
     p.gradient = transformVector(toLab, p.gradient);
@@ -135,7 +135,7 @@ SiteSum ReciprocalSpace::gatherSum(int site, const Multipole& m, const Sets& dip
     // The self energy is -(beta/sqrt(pi)) (q^2 + (2 beta^2/3) d^2 + (8 beta^4/5) Q:Q).
     const double beta = sites.model.ewaldAlpha;
     p.value -= beta * (2 / SQRT_PI) * m.charge;
-    p.gradient -= (m.dipole + meanOfSets(dipoles, site)) * selfField;
+    p.gradient -= (m.dipole + meanOfSets(dipoles, sorted)) * selfField;
     p.hessian = addScaled(p.hessian, -2.4 * beta * beta * selfField, m.quadrupole);
     return sum;
 }
@@ -144,12 +144,12 @@ void ReciprocalSpace::addSums(const Moments& moments, const Sets& dipoles, SiteS
     Tensor stress{};
     solve(&moments, dipoles, results.wantVirial ? &stress : nullptr);
     // The background that neutralizes a net charge Q has the potential -pi Q/(V beta^2). Its energy goes with 1/V.
-    const auto charge =
-        sites.team.sum<double>("netCharge", sites.size(), [&](double& sum, int site) { sum += moments[site].charge; });
+    const auto charge = sites.team.sum<double>("netCharge", sites.size(),
+                                               [&](double& sum, int sorted) { sum += moments[sorted].charge; });
     const double background = -Pi * charge / (mesh.volume * sites.model.ewaldAlpha * sites.model.ewaldAlpha);
-    results.virial += sites.team.sum<Matrix>("gatherForces", sites.size(), [&](Matrix& virial, int site) {
-        results.sums[site] += gatherSum(site, moments[site], dipoles, results.wantVirial ? &virial : nullptr);
-        results.sums[site].potential.value += background;
+    results.virial += sites.team.sum<Matrix>("gatherForces", sites.size(), [&](Matrix& virial, int sorted) {
+        results.sums[sorted] += gatherSum(sorted, moments[sorted], dipoles, results.wantVirial ? &virial : nullptr);
+        results.sums[sorted].potential.value += background;
     });
     const auto [xx, xy, xz, yy, yz, zz] = addScaled(stress, 0.5 * charge * background, {1, 0, 0, 1, 0, 1});
     results.virial += {{xx, xy, xz}, {xy, yy, yz}, {xz, yz, zz}};

@@ -8,7 +8,7 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
 /** Real and reciprocal space together. RealSpace describes the functions. */
 class Interactions {
 public:
-    Interactions(const Sites& sites, int numChannels) : real(sites), sites(sites) {
+    Interactions(const MultipoleSites& sites, int numChannels) : real(sites), sites(sites) {
         if (sites.model.usePme)
             reciprocal.emplace(sites, numChannels);
     }
@@ -46,7 +46,7 @@ public:
             // With all the dipoles in one channel, they do not act on each other.
             reshape(lopsided, 2, sites.size());
             sites.team.forEach("mergeSets", sites.size(),
-                               [&](int site) { lopsided[1][site] = meanOfSets(dipoles, site) * 2; });
+                               [&](int sorted) { lopsided[1][sorted] = meanOfSets(dipoles, sorted) * 2; });
         }
         reciprocal->addSums(moments, isMutual ? dipoles : lopsided, results);
     }
@@ -57,7 +57,7 @@ public:
     RealSpace real;
 
 private:
-    const Sites& sites;
+    const MultipoleSites& sites;
     std::optional<ReciprocalSpace> reciprocal;
     Sets lopsided;
 };

@@ -14,11 +14,12 @@ size_t countSets(const MultipoleModel& model) {
 
 } // namespace
 
-MultipoleEngine::MultipoleEngine(Team& team, const MultipoleModel& model)
+MultipoleEngine::MultipoleEngine(ThreadTeam& team, const MultipoleModel& model)
     : team(team), sites(team, model), isMutual(model.polarization == PolarizableMultipoleForce::Mutual),
       dipoles(countSets(model), Vectors(sites.size())),
-      interactions(sites, isMutual ? static_cast<int>(dipoles.size()) : Mesh::MaxChannels), solver(sites, interactions),
-      series(sites, interactions), history(sites), shares(sites.size(), sites.listReceivers()) {}
+      interactions(sites, isMutual ? static_cast<int>(dipoles.size()) : Convolution::MaxChannels),
+      solver(sites, interactions), series(sites, interactions), history(sites),
+      shares(sites.size(), sites.listReceivers()) {}
 
 void MultipoleEngine::solve(Structure structure, const MultipoleControls& controls, double time, Purpose purpose,
                             SolverStatistics& statistics) {
@@ -54,34 +55,34 @@ double MultipoleEngine::computeEnergy() {
     // Half the energy of the permanent moments in the potential of all other sites and of the induced dipoles in the
     // external field, and all that of the permanent moments in that field. Under Mutual polarization, the term
     // -(mu_d.r_p + mu_p.r_d)/(4 alpha) in the residuals r makes the error of the sum second order in them.
-    return CoulombConstant * team.sum<double>("sumEnergy", sites.size(), [&](double& sum, int site) {
-        const Multipole& m = sites.moments[site];
-        sum += 0.5 * energyIn(results.sums[site].potential, m) -
-               dot(sites.field, sites.dipoleAboutOrigin(site, m) + meanOfSets(dipoles, site) * 0.5);
-        if (const double alpha = sites.polarizabilities[site]; isMutual && alpha > 0.0)
-            sum -= (dot(dipoles.front()[site], solver.residuals.back()[site]) +
-                    dot(dipoles.back()[site], solver.residuals.front()[site])) /
+    return CoulombConstant * team.sum<double>("sumEnergy", sites.size(), [&](double& sum, int sorted) {
+        const Multipole& m = sites.moments[sorted];
+        sum += 0.5 * energyIn(results.sums[sorted].potential, m) -
+               dot(sites.field, sites.dipoleAboutOrigin(sorted, m) + meanOfSets(dipoles, sorted) * 0.5);
+        if (const double alpha = sites.polarizabilities[sorted]; isMutual && alpha > 0.0)
+            sum -= (dot(dipoles.front()[sorted], solver.residuals.back()[sorted]) +
+                    dot(dipoles.back()[sorted], solver.residuals.front()[sorted])) /
                    (4 * alpha);
         if (!std::isfinite(sum))
-            failForceOverflow(MultipoleForceName, *sites.structure, sites.order.particleOf(site));
+            failForceOverflow(MultipoleForceName, *sites.structure, sites.order.particleOf(sorted));
     });
 }
 
 /** Returns the virial of the frames and of the external field. */
 Matrix MultipoleEngine::shareOutForces() {
     return team.sum<Matrix>("torques", sites.size(), [&](Matrix& virial, int particle) {
-        const int site = sites.order.siteOf(particle);
-        const int later = sites.order.siteOf(std::min(particle + PrefetchDistance, sites.size() - 1));
+        const int sorted = sites.order.sortedIndexOf(particle);
+        const int later = sites.order.sortedIndexOf(std::min(particle + PrefetchDistance, sites.size() - 1));
         prefetch(sites.moments[later]);
         prefetch(results.sums[later]);
-        const Multipole& m = sites.moments[site];
-        SiteSum sum = results.sums[site];
+        const Multipole& m = sites.moments[sorted];
+        SiteSum sum = results.sums[sorted];
         const Vector external = sites.field * (m.charge * CoulombConstant);
         sum.potential.gradient -= sites.field;
         if (!isMutual)
-            sum.force += series.couplingForce(site);
+            sum.force += series.couplingForce(sorted);
         const Vector torque = torqueOn(m, sum.potential) * CoulombConstant;
-        virial += sites.shareOut(site, sum.force * CoulombConstant + external, torque, shares);
+        virial += sites.shareOut(sorted, sum.force * CoulombConstant + external, torque, shares);
         virial = addProduct(virial, external, toVector(sites.structure->positions[particle]));
     });
 }
@@ -103,9 +104,9 @@ Matrix MultipoleEngine::computeVirial() {
         const auto isOrdinary = [](const SiteSum& sum) {
             return isWithin(toVec3(sum.force), MaxForce / CoulombConstant);
         };
-        const auto site =
+        const auto sorted =
             std::find_if_not(results.sums.begin(), results.sums.end() - 1, isOrdinary) - results.sums.begin();
-        failForceOverflow(MultipoleForceName, *sites.structure, sites.order.particleOf(static_cast<int>(site)));
+        failForceOverflow(MultipoleForceName, *sites.structure, sites.order.particleOf(static_cast<int>(sorted)));
     }
     return virial;
 }

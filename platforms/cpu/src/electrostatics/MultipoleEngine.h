@@ -11,7 +11,7 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
 /** Runs the stages of one multipole model. All but solve() work on the last solve. Results are in OpenMM's units. */
 class MultipoleEngine {
 public:
-    MultipoleEngine(Team& team, const MultipoleModel& model);
+    MultipoleEngine(ThreadTeam& team, const MultipoleModel& model);
 
     /** Finds the induced dipoles, and sets the iterations and the residual in statistics. The time is in ps. */
     void solve(Structure structure, const MultipoleControls& controls, double time, Purpose purpose,
@@ -41,13 +41,13 @@ private:
     Scalar::Matrix shareOutForces();
     Vector permanentDipole() const;
 
-    Team& team;
-    Sites sites;
+    ThreadTeam& team;
+    MultipoleSites sites;
     const bool isMutual;
     Sets dipoles;
     Interactions interactions;
-    MutualSolver solver;
-    PerturbationSeries series;
+    DiisSolver solver;
+    PerturbationSolver series;
     DipoleHistory history;
     ForceShares shares;
     SiteSums results;

@@ -6,8 +6,9 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
 using namespace Scalar;
 
 Vector MultipoleEngine::permanentDipole() const {
-    return team.sum<Vector>("sumDipoles", sites.size(),
-                            [&](Vector& sum, int site) { sum += sites.dipoleAboutOrigin(site, sites.moments[site]); });
+    return team.sum<Vector>("sumDipoles", sites.size(), [&](Vector& sum, int sorted) {
+        sum += sites.dipoleAboutOrigin(sorted, sites.moments[sorted]);
+    });
 }
 
 Vec3 MultipoleEngine::computeSystemDipole() const {
@@ -17,9 +18,9 @@ Vec3 MultipoleEngine::computeSystemDipole() const {
 void MultipoleEngine::getDipoles(std::vector<Vec3>& permanent, std::vector<Vec3>& induced) const {
     permanent.resize(sites.size());
     induced.resize(sites.size());
-    for (int site = 0; site < sites.size(); site++) {
-        permanent[sites.order.particleOf(site)] = toVec3(sites.moments[site].dipole);
-        induced[sites.order.particleOf(site)] = toVec3(dipoles.front()[site]);
+    for (int sorted = 0; sorted < sites.size(); sorted++) {
+        permanent[sites.order.particleOf(sorted)] = toVec3(sites.moments[sorted].dipole);
+        induced[sites.order.particleOf(sorted)] = toVec3(dipoles.front()[sorted]);
     }
 }
 
@@ -29,11 +30,12 @@ std::vector<double> MultipoleEngine::computePotential(const std::vector<Vec3>& p
     team.run("potential", static_cast<int>(points.size()), 1, [&](int point, int /*end*/, int /*thread*/) {
         // q/r + d.r/r^3 + 3 r.Qr/r^5, with r from the site to the point
         double sum = 0.0;
-        for (int site = 0; site < sites.size(); site++) {
-            const Multipole& m = sites.moments[site];
-            const Vector r = -displacement(structure, points[point], structure.positions[sites.order.particleOf(site)]);
+        for (int sorted = 0; sorted < sites.size(); sorted++) {
+            const Multipole& m = sites.moments[sorted];
+            const Vector r =
+                -displacement(structure, points[point], structure.positions[sites.order.particleOf(sorted)]);
             const double inverse2 = 1 / dot(r, r), ofQuadrupole = 3 * dot(r, apply(m.quadrupole, r)) * inverse2;
-            sum += (m.charge + (dot(m.dipole + dipoles.front()[site], r) + ofQuadrupole) * inverse2) * sqrt(inverse2);
+            sum += (m.charge + (dot(m.dipole + dipoles.front()[sorted], r) + ofQuadrupole) * inverse2) * sqrt(inverse2);
         }
         potential[point] = CoulombConstant * sum;
     });
@@ -45,8 +47,8 @@ EnergyComponents MultipoleEngine::computeEnergyComponents() {
     SiteSums unpolarized;
     interactions.computeSums(sites.moments, Sets(1, Vectors(sites.size())), true, unpolarized);
     EnergyComponents parts;
-    parts.permanent = 0.5 * CoulombConstant * team.sum<double>("sumEnergy", sites.size(), [&](double& sum, int site) {
-        sum += energyIn(unpolarized.sums[site].potential, sites.moments[site]);
+    parts.permanent = 0.5 * CoulombConstant * team.sum<double>("sumEnergy", sites.size(), [&](double& sum, int sorted) {
+        sum += energyIn(unpolarized.sums[sorted].potential, sites.moments[sorted]);
     });
     parts.external = -CoulombConstant * dot(sites.field, permanentDipole());
     const auto isZero = [](const Vector& dipole) { return dot(dipole, dipole) == 0.0; };
@@ -61,13 +63,14 @@ std::vector<Vec3> MultipoleEngine::computeField(const std::vector<int>& particle
     Moments sources = sites.moments;
     Sets induced = {dipoles.front()}, fields(1, Vectors(sites.size()));
     for (const int particle : excludedSources) {
-        sources[sites.order.siteOf(particle)] = {};
-        induced[0][sites.order.siteOf(particle)] = {};
+        sources[sites.order.sortedIndexOf(particle)] = {};
+        induced[0][sites.order.sortedIndexOf(particle)] = {};
     }
     interactions.computeFields(sources, induced, false, fields);
     std::vector<Vec3> result;
     for (const int particle : particles)
-        result.push_back(toVec3(fields[0][sites.order.siteOf(particle)] * CoulombConstant) + sites.controls.field);
+        result.push_back(toVec3(fields[0][sites.order.sortedIndexOf(particle)] * CoulombConstant) +
+                         sites.controls.field);
     return result;
 }
 
@@ -84,31 +87,33 @@ std::vector<double> MultipoleEngine::computeDerivatives() {
         reshape(fields, dipoles.size(), sites.size());
         interactions.computeFields(sites.moments, dipoles, false, fields);
     }
-    const auto wholeField = [&](size_t set, int site) {
-        return fields.empty() ? (dipoles[set][site] + solver.residuals[set][site]) * (1 / sites.polarizabilities[site])
-                              : fields[set][site] + sites.field;
+    const auto wholeField = [&](size_t set, int sorted) {
+        return fields.empty()
+                   ? (dipoles[set][sorted] + solver.residuals[set][sorted]) * (1 / sites.polarizabilities[sorted])
+                   : fields[set][sorted] + sites.field;
     };
-    const auto byPolarizability = [&](int site) {
-        return isMutual ? -0.5 * dot(wholeField(0, site), wholeField(dipoles.size() - 1, site))
-                        : series.byPolarizability(site);
+    const auto byPolarizability = [&](int sorted) {
+        return isMutual ? -0.5 * dot(wholeField(0, sorted), wholeField(dipoles.size() - 1, sorted))
+                        : series.byPolarizability(sorted);
     };
 
     std::vector<double> values;
     for (const Slopes& slopes : sites.controls.slopes) {
         const Vector fieldSlope = toVector(slopes.field / CoulombConstant);
-        values.push_back(CoulombConstant * team.sum<double>("derivatives", sites.size(), [&](double& sum, int site) {
-            const MultipoleSite& parameters = sites.parametersOf(site);
-            sum -= dot(fieldSlope, sites.dipoleAboutOrigin(site, sites.moments[site]) + meanOfSets(dipoles, site));
+        values.push_back(CoulombConstant * team.sum<double>("derivatives", sites.size(), [&](double& sum, int sorted) {
+            const MultipoleSite& parameters = sites.parametersOf(sorted);
+            sum -=
+                dot(fieldSlope, sites.dipoleAboutOrigin(sorted, sites.moments[sorted]) + meanOfSets(dipoles, sorted));
             // The energy is quadratic in the moments, so a factor's derivative is the energy of the unscaled ones.
             if (const double slope = slopes.momentFactors[parameters.momentGroup]; slope != 0.0) {
-                const Multipole m = sites.unscaledMoments(site);
-                sum += slope *
-                       (energyIn(results.sums[site].potential, m) - dot(sites.field, sites.dipoleAboutOrigin(site, m)));
+                const Multipole m = sites.unscaledMoments(sorted);
+                sum += slope * (energyIn(results.sums[sorted].potential, m) -
+                                dot(sites.field, sites.dipoleAboutOrigin(sorted, m)));
             }
             const double slope =
                 slopes.polarizabilityFactors[parameters.polarizabilityGroup] * parameters.polarizability;
             if (slope != 0.0)
-                sum += slope * byPolarizability(site);
+                sum += slope * byPolarizability(sorted);
         }));
     }
     derivatives = values;

@@ -4,10 +4,10 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
 
 using namespace Scalar;
 
-Sites::Sites(Team& team, const MultipoleModel& model)
+MultipoleSites::MultipoleSites(ThreadTeam& team, const MultipoleModel& model)
     : team(team), model(model), moments(model.sites.size()), polarizabilities(model.sites.size()) {}
 
-void Sites::prepare(Structure newStructure, const MultipoleControls& newControls, Purpose purpose) {
+void MultipoleSites::prepare(Structure newStructure, const MultipoleControls& newControls, Purpose purpose) {
     structure = std::move(newStructure);
     controls = newControls;
     field = toVector(controls.field / CoulombConstant);
@@ -16,15 +16,15 @@ void Sites::prepare(Structure newStructure, const MultipoleControls& newControls
     // In System order, so that an error names the first particle that has it.
     team.forEach("rotateMoments", size(), [&](int particle) {
         const MultipoleSite& parameters = model.sites[particle];
-        const int site = order.siteOf(particle);
-        prefetch(moments[order.siteOf(std::min(particle + PrefetchDistance, size() - 1))]);
-        moments[site] = scaledMultipole(unscaledMoments(site), controls.momentFactors[parameters.momentGroup]);
-        polarizabilities[site] =
+        const int sorted = order.sortedIndexOf(particle);
+        prefetch(moments[order.sortedIndexOf(std::min(particle + PrefetchDistance, size() - 1))]);
+        moments[sorted] = scaledMultipole(unscaledMoments(sorted), controls.momentFactors[parameters.momentGroup]);
+        polarizabilities[sorted] =
             parameters.polarizability * controls.polarizabilityFactors[parameters.polarizabilityGroup];
     });
 }
 
-Frame Sites::frameOf(int particle) const {
+Frame MultipoleSites::frameOf(int particle) const {
     const MultipoleSite& parameters = model.sites[particle];
     const std::vector<Vec3>& positions = structure->positions;
     const auto toAtom = [&](int atom) {
@@ -37,15 +37,15 @@ Frame Sites::frameOf(int particle) const {
     return frame;
 }
 
-Multipole Sites::unscaledMoments(int site) const {
-    const MultipoleSite& parameters = parametersOf(site);
+Multipole MultipoleSites::unscaledMoments(int sorted) const {
+    const MultipoleSite& parameters = parametersOf(sorted);
     const auto& [xx, xy, xz, yy, yz, zz] = parameters.quadrupole;
     const Multipole own = {parameters.charge, toVector(parameters.dipole), {xx, xy, xz, yy, yz, zz}};
-    return parameters.axisType == NoAxisType ? own : inLabFrame(own, frameOf(order.particleOf(site)));
+    return parameters.axisType == NoAxisType ? own : inLabFrame(own, frameOf(order.particleOf(sorted)));
 }
 
-Matrix Sites::shareOut(int site, Vector force, Vector torque, ForceShares& forces) const {
-    const int particle = order.particleOf(site);
+Matrix MultipoleSites::shareOut(int sorted, Vector force, Vector torque, ForceShares& forces) const {
+    const int particle = order.particleOf(sorted);
     Vector* shares = &forces.shares[SharesPerSite * particle];
     Matrix virial = zeroMatrix();
     if (model.sites[particle].axisType != NoAxisType) {
@@ -60,7 +60,7 @@ Matrix Sites::shareOut(int site, Vector force, Vector torque, ForceShares& force
     return virial;
 }
 
-std::vector<int> Sites::listReceivers() const {
+std::vector<int> MultipoleSites::listReceivers() const {
     std::vector<int> receivers;
     for (int particle = 0; particle < size(); particle++) {
         const MultipoleSite& parameters = model.sites[particle];
@@ -69,7 +69,7 @@ std::vector<int> Sites::listReceivers() const {
     return receivers;
 }
 
-size_t Sites::bytes() const {
+size_t MultipoleSites::bytes() const {
     return order.bytes() + totalBytes(model.sites, model.scaledPairs, moments, polarizabilities) +
            (structure ? bytesOf(structure->positions) : 0);
 }

@@ -9,31 +9,31 @@
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
 /** The multipole sites of one evaluation: where they are, and what the frames and the controls make of them. */
-class Sites {
+class MultipoleSites {
 public:
     /// A site's force goes to its particle and to the Z, X and Y atoms of its frame.
     static constexpr size_t SharesPerSite = 4;
 
-    Sites(Team& team, const MultipoleModel& model);
+    MultipoleSites(ThreadTeam& team, const MultipoleModel& model);
 
     /** Throws if a position or a frame is unusable. */
     void prepare(Structure newStructure, const MultipoleControls& newControls, Purpose purpose);
 
     int size() const { return static_cast<int>(model.sites.size()); }
-    const MultipoleSite& parametersOf(int site) const { return model.sites[order.particleOf(site)]; }
+    const MultipoleSite& parametersOf(int sorted) const { return model.sites[order.particleOf(sorted)]; }
     /** In the lab frame, without the controls' factor. */
-    Scalar::Multipole unscaledMoments(int site) const;
+    Scalar::Multipole unscaledMoments(int sorted) const;
     /** q r + d, in e nm, with the position as the Context has it. */
-    Vector dipoleAboutOrigin(int site, const Scalar::Multipole& m) const {
-        return toVector(structure->positions[order.particleOf(site)]) * m.charge + m.dipole;
+    Vector dipoleAboutOrigin(int sorted, const Scalar::Multipole& m) const {
+        return toVector(structure->positions[order.particleOf(sorted)]) * m.charge + m.dipole;
     }
 
     /** Turns the force and the torque on a site into its shares, and returns what the torque adds to the virial. */
-    Scalar::Matrix shareOut(int site, Vector force, Vector torque, ForceShares& forces) const;
+    Scalar::Matrix shareOut(int sorted, Vector force, Vector torque, ForceShares& forces) const;
     std::vector<int> listReceivers() const;
     size_t bytes() const;
 
-    Team& team;
+    ThreadTeam& team;
     const MultipoleModel model;
     std::optional<Structure> structure;
     MultipoleControls controls;

@@ -30,9 +30,9 @@ struct FieldSum {
             totals[set] += sumLanes(std::exchange(running.of[set], zero3()));
     }
 
-    INLINE void store(Sets& fields, int site) const {
+    INLINE void store(Sets& fields, int sorted) const {
         FOR_EACH_SET (set)
-            fields[set][site] = totals[set];
+            fields[set][sorted] = totals[set];
     }
 
     typename Induction<NUM_SETS>::Vectors running = Induction<NUM_SETS>::zeroVectors();
@@ -42,8 +42,8 @@ struct FieldSum {
 } // namespace
 
 template <int NUM_SETS>
-void RealSpace::sumFields(int site, const Row& row, bool keepsCouplings, Sets& fields) const {
-    const Pairs pairs(*this, site);
+void RealSpace::sumFields(int sorted, const Row& row, bool keepsCouplings, Sets& fields) const {
+    const Pairs pairs(*this, sorted);
     Coupling* farCouplings = keepsCouplings ? row.farCouplings : nullptr;
     FieldSum<NUM_SETS> sum;
     real3 unscaledField = zero3();
@@ -85,13 +85,13 @@ void RealSpace::sumFields(int site, const Row& row, bool keepsCouplings, Sets& f
         sum.flush();
     });
     if (any(instability >= 1))
-        failCatastrophe(*sites.structure, sites.model, sites.order.particleOf(site));
-    sum.store(fields, site);
+        failCatastrophe(*sites.structure, sites.model, sites.order.particleOf(sorted));
+    sum.store(fields, sorted);
 }
 
 template <int NUM_SETS>
-void RealSpace::sumMutualFields(int site, const Row& row, Sets& fields) const {
-    const Pairs pairs(*this, site);
+void RealSpace::sumMutualFields(int sorted, const Row& row, Sets& fields) const {
+    const Pairs pairs(*this, sorted);
     FieldSum<NUM_SETS> sum;
     sum.addCoupled(pairs, row.near, row.numNear, row.nearCouplings);
     if (sites.model.usePme) {
@@ -105,14 +105,14 @@ void RealSpace::sumMutualFields(int site, const Row& row, Sets& fields) const {
         }
     }
     sum.flush();
-    sum.store(fields, site);
+    sum.store(fields, sorted);
 }
 
 template <int NUM_SETS>
-void RealSpace::sumNearFields(int site, const Row& row, Sets& fields) const {
+void RealSpace::sumNearFields(int sorted, const Row& row, Sets& fields) const {
     FieldSum<NUM_SETS> sum;
     for (int k = 0; k < row.numNear; k++) {
-        const UnscreenedCoupling& coupling = row.unscreenedCouplings[k];
+        const Bfloat16Coupling& coupling = row.unscreenedCouplings[k];
         const int* others = row.near + k * size_t{Lanes};
         prefetchStream(&coupling);
         prefetchStream(others);
@@ -123,16 +123,16 @@ void RealSpace::sumNearFields(int site, const Row& row, Sets& fields) const {
         }
     }
     sum.flush();
-    sum.store(fields, site);
+    sum.store(fields, sorted);
 }
 
 template <int NUM_SETS>
-void RealSpace::sumHessians(int site, const Row& row, Sets& fields, Hessians& hessians) const {
-    const Pairs pairs(*this, site);
+void RealSpace::sumHessians(int sorted, const Row& row, Sets& fields, Hessians& hessians) const {
+    const Pairs pairs(*this, sorted);
     FieldSum<NUM_SETS> sum;
     Tensor hessian[NUM_SETS] = {};
     FOR_EACH_SET (set)
-        hessians[set][site] = {};
+        hessians[set][sorted] = {};
     const auto add = [&](int /*index*/, const Pairs::Batch& batch, const Radial& radial) INLINE_LAMBDA {
         sum.addDipoles(pairs, batch, radial);
         FOR_EACH_SET (set)
@@ -144,40 +144,41 @@ void RealSpace::sumHessians(int site, const Row& row, Sets& fields, Hessians& he
     pairs.sumRow<3>(row, addNear, add, [&]() INLINE_LAMBDA {
         sum.flush();
         FOR_EACH_SET (set)
-            hessians[set][site] += sumLanes(std::exchange(hessian[set], zeroTensor()));
+            hessians[set][sorted] += sumLanes(std::exchange(hessian[set], zeroTensor()));
     });
-    sum.store(fields, site);
+    sum.store(fields, sorted);
 }
 
 void RealSpace::computeFields(const Moments& moments, const Sets& dipoles, bool keepsCouplings, Sets& fields) {
     pack(&moments, dipoles, fields.size());
     const auto sum = fields.size() == 1 ? &RealSpace::sumFields<1> : &RealSpace::sumFields<2>;
-    rows.forEachRow("pairFields", PairRows::NearAndFar,
-                    [&](int site, const Row& row) { (this->*sum)(site, row, keepsCouplings, fields); });
+    rows.forEachRow("pairFields", PairLists::NearAndFar,
+                    [&](int sorted, const Row& row) { (this->*sum)(sorted, row, keepsCouplings, fields); });
 }
 
 void RealSpace::computeMutualFields(const Sets& dipoles, Sets& fields) {
     pack(nullptr, dipoles, fields.size());
     const auto sum = fields.size() == 1 ? &RealSpace::sumMutualFields<1> : &RealSpace::sumMutualFields<2>;
-    rows.forEachRow("pairMutualFields", PairRows::NearAndFar,
-                    [&](int site, const Row& row) { (this->*sum)(site, row, fields); });
+    rows.forEachRow("pairMutualFields", PairLists::NearAndFar,
+                    [&](int sorted, const Row& row) { (this->*sum)(sorted, row, fields); });
 }
 
 void RealSpace::addNearResponse(const Sets& dipoles, double weight, const Sets& sources, Sets& results) {
     pack(nullptr, sources, results.size());
     const auto sum = results.size() == 1 ? &RealSpace::sumNearFields<1> : &RealSpace::sumNearFields<2>;
-    rows.forEachRow("precondition", PairRows::NearOnly, [&](int site, const Row& row) {
-        (this->*sum)(site, row, results);
+    rows.forEachRow("precondition", PairLists::NearOnly, [&](int sorted, const Row& row) {
+        (this->*sum)(sorted, row, results);
         for (size_t set = 0; set < results.size(); set++)
-            results[set][site] = dipoles[set][site] + results[set][site] * (weight * sites.polarizabilities[site]);
+            results[set][sorted] =
+                dipoles[set][sorted] + results[set][sorted] * (weight * sites.polarizabilities[sorted]);
     });
 }
 
 void RealSpace::computeMutualHessians(const Sets& dipoles, Sets& fields, Hessians& hessians) {
     pack(nullptr, dipoles, fields.size());
     const auto sum = fields.size() == 1 ? &RealSpace::sumHessians<1> : &RealSpace::sumHessians<2>;
-    rows.forEachRow("pairHessians", PairRows::NearAndFar,
-                    [&](int site, const Row& row) { (this->*sum)(site, row, fields, hessians); });
+    rows.forEachRow("pairHessians", PairLists::NearAndFar,
+                    [&](int sorted, const Row& row) { (this->*sum)(sorted, row, fields, hessians); });
 }
 
 } // namespace OpenMMPolar::Cpu::POLAR_ISA

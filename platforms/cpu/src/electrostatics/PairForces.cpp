@@ -6,9 +6,9 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
 using namespace Wide;
 
 template <int NUM_SETS, bool Mutual>
-Scalar::SiteSum RealSpace::sumForces(int site, const Row& row, Scalar::Matrix* virial) const {
+Scalar::SiteSum RealSpace::sumForces(int sorted, const Row& row, Scalar::Matrix* virial) const {
     using Physics = Induction<NUM_SETS, Mutual>;
-    const Pairs pairs(*this, site);
+    const Pairs pairs(*this, sorted);
     const auto inducedOf = [&](const Pairs::Batch& batch) INLINE_LAMBDA {
         typename Physics::Vectors dipoles;
         FOR_EACH_SET (set)
@@ -52,8 +52,8 @@ void RealSpace::computeSums(const Moments& moments, const Sets& dipoles, bool is
                          ? (isMutual ? &RealSpace::sumForces<1, true> : &RealSpace::sumForces<1, false>)
                          : (isMutual ? &RealSpace::sumForces<2, true> : &RealSpace::sumForces<2, false>);
     std::vector<Scalar::Matrix> virials(results.wantVirial ? sites.size() / BlockSites + 1 : 0);
-    rows.forEachRow("pairForces", PairRows::NearAndFar, [&](int site, const Row& row) {
-        results.sums[site] = (this->*sum)(site, row, results.wantVirial ? &virials[site / BlockSites] : nullptr);
+    rows.forEachRow("pairForces", PairLists::NearAndFar, [&](int sorted, const Row& row) {
+        results.sums[sorted] = (this->*sum)(sorted, row, results.wantVirial ? &virials[sorted / BlockSites] : nullptr);
     });
     results.virial = {};
     for (const Scalar::Matrix& ofBlock : virials)

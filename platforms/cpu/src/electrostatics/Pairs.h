@@ -22,8 +22,8 @@ public:
         Real inverseCube, thole, polarizability;
     };
 
-    INLINE Pairs(const RealSpace& space, int site)
-        : sites(space.sites), site(site), origin(sites.order.getPlaces(), site),
+    INLINE Pairs(const RealSpace& space, int sorted)
+        : sites(space.sites), sorted(sorted), origin(sites.order.getPositions(), sorted),
           dipolesAndCharges(space.dipolesAndCharges.data()), quadrupoles(space.quadrupoles.data()),
           polarities(space.polarities.data()), induced{space.induced[0].data(), space.induced[1].data()},
           periodic(sites.model.usePme), beta(static_cast<float>(sites.model.ewaldAlpha)) {}
@@ -35,15 +35,15 @@ public:
     }
 
     INLINE Wide::Multipole ownMoments() const {
-        return unpack(broadcast(dipolesAndCharges[site]), broadcast(quadrupoles[site]), polarities[site].x);
+        return unpack(broadcast(dipolesAndCharges[sorted]), broadcast(quadrupoles[sorted]), polarities[sorted].x);
     }
     INLINE Wide::Multipole momentsOf(const Batch& b) const {
         return unpack(gather(dipolesAndCharges, b.others), gather(quadrupoles, b.others),
                       gather(polarities, b.others).x);
     }
-    INLINE Wide::real3 ownDipole(int set) const { return broadcast(induced[set][site]).xyz(); }
+    INLINE Wide::real3 ownDipole(int set) const { return broadcast(induced[set][sorted]).xyz(); }
     INLINE Wide::real3 dipoleOf(const Batch& b, int set) const { return gather(induced[set], b.others).xyz(); }
-    INLINE Polarity ownPolarity() const { return unpack(broadcast(polarities[site])); }
+    INLINE Polarity ownPolarity() const { return unpack(broadcast(polarities[sorted])); }
     INLINE Polarity polarityOf(const Batch& b) const { return unpack(gather(polarities, b.others)); }
 
     /**
@@ -160,25 +160,25 @@ private:
         const Polarity own = ownPolarity(), other = polarityOf(batch);
         Real thole = min(own.thole, other.thole);
         if (!sites.model.pairTholes.empty()) {
-            const Real ofPair = lookUpPairTholes(sites, site, batch.others);
+            const Real ofPair = lookUpPairTholes(sites, sorted, batch.others);
             thole = select(ofPair < 0, thole, ofPair);
         }
         const Real inverseCube = own.inverseCube * other.inverseCube;
         return select(inverseCube > 0, thole * inverseCube, Real(-1));
     }
 
-    __attribute__((noinline)) static Real lookUpPairTholes(const Sites& sites, int site, const int* others) {
+    __attribute__((noinline)) static Real lookUpPairTholes(const MultipoleSites& sites, int sorted, const int* others) {
         const MultipoleModel& model = sites.model;
-        const double* row = &model.pairTholes[sites.parametersOf(site).tholeType * size_t(model.numTholeTypes)];
+        const double* row = &model.pairTholes[sites.parametersOf(sorted).tholeType * size_t(model.numTholeTypes)];
         float values[Lanes] = {};
         for (int lane = 0; lane < Lanes; lane++)
-            if (others[lane] != sites.order.blankSite())
+            if (others[lane] != sites.order.paddingIndex())
                 values[lane] = static_cast<float>(row[sites.parametersOf(others[lane]).tholeType]);
         return Real::load_unaligned(values);
     }
 
-    const Sites& sites;
-    int site;
+    const MultipoleSites& sites;
+    int sorted;
     Origin origin;
     const Quad *dipolesAndCharges, *quadrupoles, *polarities, *induced[2];
     bool periodic;

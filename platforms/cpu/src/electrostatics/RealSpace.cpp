@@ -3,7 +3,7 @@
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
-RealSpace::RealSpace(const Sites& sites)
+RealSpace::RealSpace(const MultipoleSites& sites)
     : sites(sites), rows(sites), dipolesAndCharges(sites.size() + 1), quadrupoles(dipolesAndCharges),
       polarities(quadrupoles), induced{quadrupoles, quadrupoles} {
     for (const MultipoleSite& site : sites.model.sites)
@@ -11,24 +11,25 @@ RealSpace::RealSpace(const Sites& sites)
 }
 
 void RealSpace::prepare() {
-    sites.team.forEach("packPolarities", sites.size(), [&](int site) {
-        polarities[site] = toQuad({0.0, inverseCubes[sites.order.particleOf(site)], sites.parametersOf(site).thole},
-                                  sites.polarizabilities[site]);
+    sites.team.forEach("packPolarities", sites.size(), [&](int sorted) {
+        polarities[sorted] =
+            toQuad({0.0, inverseCubes[sites.order.particleOf(sorted)], sites.parametersOf(sorted).thole},
+                   sites.polarizabilities[sorted]);
     });
     rows.build();
 }
 
 void RealSpace::pack(const Moments* moments, const Sets& dipoles, size_t numSets) {
-    sites.team.forEach("packSources", sites.size(), [&](int site) {
-        induced[0][site] = toQuad(dipoles.front()[site]);
+    sites.team.forEach("packSources", sites.size(), [&](int sorted) {
+        induced[0][sorted] = toQuad(dipoles.front()[sorted]);
         if (numSets == 2)
-            induced[1][site] = toQuad(dipoles.back()[site]);
+            induced[1][sorted] = toQuad(dipoles.back()[sorted]);
         if (moments == nullptr)
             return;
-        const auto& [charge, dipole, q] = (*moments)[site];
-        dipolesAndCharges[site] = toQuad(dipole, charge);
-        quadrupoles[site] = toQuad({q.xx, q.xy, q.xz}, q.yy);
-        polarities[site].x = static_cast<float>(q.yz);
+        const auto& [charge, dipole, q] = (*moments)[sorted];
+        dipolesAndCharges[sorted] = toQuad(dipole, charge);
+        quadrupoles[sorted] = toQuad({q.xx, q.xy, q.xz}, q.yy);
+        polarities[sorted].x = static_cast<float>(q.yz);
     });
 }
 

@@ -18,7 +18,7 @@ struct SiteSums {
  */
 class RealSpace {
 public:
-    explicit RealSpace(const Sites& sites);
+    explicit RealSpace(const MultipoleSites& sites);
 
     /** Finds the pairs. Throws if two sites that interact coincide. */
     void prepare();
@@ -43,18 +43,18 @@ private:
 
     void pack(const Moments* moments, const Sets& dipoles, size_t numSets);
     template <int NumSets>
-    void sumFields(int site, const Row& row, bool keepsCouplings, Sets& fields) const;
+    void sumFields(int sorted, const Row& row, bool keepsCouplings, Sets& fields) const;
     template <int NumSets>
-    void sumMutualFields(int site, const Row& row, Sets& fields) const;
+    void sumMutualFields(int sorted, const Row& row, Sets& fields) const;
     template <int NumSets>
-    void sumNearFields(int site, const Row& row, Sets& fields) const;
+    void sumNearFields(int sorted, const Row& row, Sets& fields) const;
     template <int NumSets>
-    void sumHessians(int site, const Row& row, Sets& fields, Hessians& hessians) const;
+    void sumHessians(int sorted, const Row& row, Sets& fields, Hessians& hessians) const;
     template <int NumSets, bool Mutual>
-    Scalar::SiteSum sumForces(int site, const Row& row, Scalar::Matrix* virial) const;
+    Scalar::SiteSum sumForces(int sorted, const Row& row, Scalar::Matrix* virial) const;
 
-    const Sites& sites;
-    PairRows rows;
+    const MultipoleSites& sites;
+    PairLists rows;
     std::vector<float> inverseCubes; ///< by particle
     // What the pair loops gather. The quadrupole's zz follows from its trace.
     std::vector<Quad> dipolesAndCharges;

@@ -12,7 +12,7 @@ ForceShares::ForceShares(int numParticles, const std::vector<int>& receivers)
     });
 }
 
-void ForceShares::addToContext(Team& team, OpenMM::ContextImpl& context, const char* forceName,
+void ForceShares::addToContext(ThreadTeam& team, OpenMM::ContextImpl& context, const char* forceName,
                                const Structure& structure) {
     const double limit = hostForceLimit();
     const int numParticles = static_cast<int>(totals.size());

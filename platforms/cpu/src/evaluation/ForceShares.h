@@ -16,7 +16,8 @@ public:
     ForceShares(int numParticles, const std::vector<int>& receivers);
 
     /** Adds the shares to the Context's forces. If a sum is out of range, it throws and adds none. */
-    void addToContext(Team& team, OpenMM::ContextImpl& context, const char* forceName, const Structure& structure);
+    void addToContext(ThreadTeam& team, OpenMM::ContextImpl& context, const char* forceName,
+                      const Structure& structure);
     size_t bytes() const { return sharesOfParticle.bytes() + totalBytes(shares, totals); }
 
     Vectors shares; ///< kJ/mol/nm

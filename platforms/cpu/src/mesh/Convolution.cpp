@@ -40,7 +40,7 @@ INLINE void transposeSquare(const Complex* from, size_t fromStride, Complex* to,
 } // namespace
 
 // Odd strides keep the points of a line along z out of each other's way in the cache.
-Mesh::Mesh(Team& team, const std::array<int, 3>& leastSizes, double beta, int numChannels)
+Convolution::Convolution(ThreadTeam& team, const std::array<int, 3>& leastSizes, double beta, int numChannels)
     : sizeX(LineFft::fastLength(leastSizes[0])), sizeY(LineFft::fastLength(leastSizes[1])),
       sizeZ(LineFft::fastLength(leastSizes[2])), rowStride(batchesFor(sizeX) * Lanes + 8), team(team), beta(beta),
       batchesX(batchesFor(sizeX)), batchesY(batchesFor(sizeY / 2 + 1)), numColumns(batchesY * sizeX),
@@ -68,7 +68,7 @@ Mesh::Mesh(Team& team, const std::array<int, 3>& leastSizes, double beta, int nu
 }
 
 /** In 1/nm. */
-INLINE Vector3<Real> Mesh::waveVector(int column, int z) const {
+INLINE Vector3<Real> Convolution::waveVector(int column, int z) const {
     static constexpr float Indices[] = {0, 1, 2, 3, 4, 5, 6, 7};
     const int firstY = column / sizeX * Lanes;
     const Real frequencyY = (Real::load_unaligned(Indices) + static_cast<float>(firstY)) / static_cast<float>(sizeY);
@@ -77,7 +77,7 @@ INLINE Vector3<Real> Mesh::waveVector(int column, int z) const {
            widen(toMeshUnits.z) * frequencyOf(z, sizeZ);
 }
 
-void Mesh::setBox(const PeriodicBox& newBox) {
+void Convolution::setBox(const PeriodicBox& newBox) {
     if (newBox == box)
         return;
     box = newBox;
@@ -101,7 +101,7 @@ void Mesh::setBox(const PeriodicBox& newBox) {
     });
 }
 
-void Mesh::transformPlane(float* values, Complex* result, Scratch& scratch) const {
+void Convolution::transformPlane(float* values, Complex* result, Scratch& scratch) const {
     for (float* row = values; row < values + static_cast<size_t>(sizeY) * rowStride; row += rowStride)
         for (int x = 0; x < Overhang; x++)
             row[x] += row[sizeX + x];
@@ -124,7 +124,7 @@ void Mesh::transformPlane(float* values, Complex* result, Scratch& scratch) cons
     }
 }
 
-void Mesh::restorePlane(const Complex* waves, float* values, Scratch& scratch) const {
+void Convolution::restorePlane(const Complex* waves, float* values, Scratch& scratch) const {
     Complex *line = scratch.lines[0].data(), *workspace = scratch.workspaces[0].data();
     for (size_t batchY = 0; batchY < static_cast<size_t>(batchesY); batchY++) {
         std::copy_n(waves + batchY * sizeX, sizeX, line);
@@ -151,7 +151,7 @@ void Mesh::restorePlane(const Complex* waves, float* values, Scratch& scratch) c
 }
 
 /** A wave with energy U adds U (I - 2 (pi^2/beta^2 + 1/m^2) m m^T) to the virial. */
-Scalar::Tensor Mesh::columnStress(int column, const Complex* first, const Complex* last) const {
+Scalar::Tensor Convolution::columnStress(int column, const Complex* first, const Complex* last) const {
     using namespace Wide;
     // Most y frequencies stand for their mirror images too.
     float weights[Lanes];
@@ -169,7 +169,7 @@ Scalar::Tensor Mesh::columnStress(int column, const Complex* first, const Comple
     return sumLanes(sum);
 }
 
-Scalar::Tensor Mesh::convolveColumn(int column, int numChannels, bool wantStress, Scratch& scratch) {
+Scalar::Tensor Convolution::convolveColumn(int column, int numChannels, bool wantStress, Scratch& scratch) {
     Complex* transforms[MaxChannels] = {};
     for (int channel = 0; channel < numChannels; channel++) {
         Complex* line = scratch.lines[channel].data();
@@ -191,7 +191,7 @@ Scalar::Tensor Mesh::convolveColumn(int column, int numChannels, bool wantStress
     return stress;
 }
 
-void Mesh::solve(int numChannels, const Spreader& spread, Scalar::Tensor* stress) {
+void Convolution::solve(int numChannels, const Spreader& spread, Scalar::Tensor* stress) {
     // One thread spreads onto a plane and transforms it at once, while it is in the cache.
     team.run("spreadAndTransform", sizeZ, 1, [&](int z, int /*end*/, int thread) {
         for (int channel = 0; channel < numChannels; channel++)
@@ -215,7 +215,7 @@ void Mesh::solve(int numChannels, const Spreader& spread, Scalar::Tensor* stress
     });
 }
 
-size_t Mesh::bytes() const {
+size_t Convolution::bytes() const {
     return points.capacity() * sizeof(float) + totalBytes(spectrum, influence) +
            scratches.size() * bytesOf(scratches[0].halfway);
 }

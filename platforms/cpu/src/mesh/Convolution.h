@@ -18,12 +18,12 @@ struct Complex {
  * It has a channel for each set of dipoles. A channel is a stack of z planes, and a plane has a row along x for each
  * y. A row goes on past its end, so that any PmeOrder consecutive points can be loaded at once.
  */
-class Mesh {
+class Convolution {
 public:
     static constexpr int MaxChannels = 2;
 
     /** The sizes are rounded up to what the FFT does quickly. beta is Ewald's parameter, in 1/nm. */
-    Mesh(Team& team, const std::array<int, 3>& leastSizes, double beta, int numChannels);
+    Convolution(ThreadTeam& team, const std::array<int, 3>& leastSizes, double beta, int numChannels);
 
     void setBox(const PeriodicBox& newBox);
 
@@ -62,7 +62,7 @@ private:
     Scalar::Tensor convolveColumn(int column, int numChannels, bool wantStress, Scratch& scratch);
     Scalar::Tensor columnStress(int column, const Complex* first, const Complex* last) const;
 
-    Team& team;
+    ThreadTeam& team;
     const double beta;
     /// The spectrum has a column along z for each x frequency and each batch of the y frequencies from 0 to sizeY/2.
     const int batchesX, batchesY, numColumns;

@@ -9,7 +9,7 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
 /** The PME part of RealSpace's sums, less what each site does to itself. Each function adds to its results. */
 class ReciprocalSpace {
 public:
-    ReciprocalSpace(const Sites& sites, int numChannels);
+    ReciprocalSpace(const MultipoleSites& sites, int numChannels);
 
     void prepare();
     /** moments may be null, for none. So may hessians. */
@@ -23,7 +23,7 @@ public:
 private:
     /** A site's moments in mesh units. */
     struct Source {
-        Quad dipoleAndCharge[Mesh::MaxChannels];
+        Quad dipoleAndCharge[Convolution::MaxChannels];
     };
     using Quadrupole = std::array<float, 6>;
     /** Derivatives of the potential in mesh units: of[a][b][c] is of order a in x, b in y and c in z. */
@@ -35,13 +35,14 @@ private:
     template <int NumChannels, bool HasMoments>
     void spreadPlane(int z);
     template <int MaxOrder>
-    Derivatives interpolate(int site, int channel) const;
-    Scalar::SiteSum gatherSum(int site, const Scalar::Multipole& m, const Sets& dipoles, Scalar::Matrix* virial) const;
+    Derivatives interpolate(int sorted, int channel) const;
+    Scalar::SiteSum gatherSum(int sorted, const Scalar::Multipole& m, const Sets& dipoles,
+                              Scalar::Matrix* virial) const;
 
-    const Sites& sites;
+    const MultipoleSites& sites;
     /// A dipole's own field on the mesh is minus this times the dipole: 4 beta^3/(3 sqrt(pi)), in 1/nm^3.
     const double selfField;
-    Mesh mesh;
+    Convolution mesh;
     std::vector<Stencil> stencils;
     std::vector<int> firstPlanes;
     Table<int> sitesByPlane; ///< by the first plane that they touch

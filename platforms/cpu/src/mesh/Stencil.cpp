@@ -15,7 +15,7 @@ constexpr float fallingPower(int power, int derivative) {
 
 } // namespace
 
-void Stencil::place(const Mesh& mesh, Vector fractions) {
+void Stencil::place(const Convolution& mesh, Vector fractions) {
     const double coordinates[3] = {fractions.x, fractions.y, fractions.z};
     const int sizes[3] = {mesh.sizeX, mesh.sizeY, mesh.sizeZ};
     float padded[NumDerivatives][2 * PmeOrder + 8];

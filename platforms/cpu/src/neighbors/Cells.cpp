@@ -26,7 +26,7 @@ int cellAlong(double fraction, int count) {
 
 } // namespace
 
-void Cells::sort(Team& team, const Structure& structure) {
+void Cells::sort(ThreadTeam& team, const Structure& structure) {
     const auto& [a, b, c] = structure.box;
     const int numSites = static_cast<int>(structure.positions.size());
     const std::array<int, 3> counts = countCells({a[0], b[1], c[2]}, numSites);

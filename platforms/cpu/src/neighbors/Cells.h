@@ -12,7 +12,7 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
  */
 class Cells {
 public:
-    void sort(Team& team, const Structure& structure);
+    void sort(ThreadTeam& team, const Structure& structure);
     /** The particles, cell after cell. */
     const std::vector<int>& particles() const { return members.values; }
     size_t bytes() const { return members.bytes() + totalBytes(fractions, cellOfParticle); }

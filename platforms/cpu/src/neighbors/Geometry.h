@@ -9,7 +9,7 @@
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
 /** Throws if a position is unusable. */
-inline void checkPositions(Team& team, const Structure& structure) {
+inline void checkPositions(ThreadTeam& team, const Structure& structure) {
     team.forEach("checkPositions", static_cast<int>(structure.positions.size()), [&](int particle) {
         if (!isWithin(structure.positions[particle], MaxCoordinate))
             failBadPosition(structure);

@@ -12,7 +12,7 @@ public:
     explicit SiteList(std::vector<int>& room) : first(room.data()), last(first) {}
     static size_t capacityFor(int numSites) { return static_cast<size_t>(numSites) + 2 * Lanes; }
 
-    INLINE void add(int site) { *last++ = site; }
+    INLINE void add(int sorted) { *last++ = sorted; }
 
     /** Adds the sites of a cluster whose bits are set. */
     INLINE void addLanes(int cluster, unsigned bits) {
@@ -20,9 +20,9 @@ public:
         last += countBits(bits);
     }
 
-    /** Fills the last batch with the blank site. */
-    INLINE Span<int> finish(int blankSite) {
-        Int(blankSite).store_unaligned(last);
+    /** Fills the last batch with the padding site. */
+    INLINE Span<int> finish(int paddingIndex) {
+        Int(paddingIndex).store_unaligned(last);
         return {first, first + batchesFor(static_cast<int>(last - first)) * Lanes};
     }
 
@@ -53,18 +53,18 @@ private:
 };
 
 /** Picks a site's neighbours from its candidate clusters. Each thread has its own. */
-class Sieve {
+class NeighborFilter {
 public:
-    explicit Sieve(int numSites)
-        : rooms{std::vector<int>(SiteList::capacityFor(numSites)), std::vector<int>(SiteList::capacityFor(numSites))},
+    explicit NeighborFilter(int numSites)
+        : buffers{std::vector<int>(SiteList::capacityFor(numSites)), std::vector<int>(SiteList::capacityFor(numSites))},
           admitted(batchesFor(numSites + 1), (1 << Lanes) - 1) {
         admitted.back() = (1 << numSites % Lanes) - 1;
     }
 
-    /** Keeps a site out of the results, or lets it in again. The blank site is always out. */
-    INLINE void toggle(int site) { admitted[site / Lanes] ^= 1 << site % Lanes; }
-    INLINE void toggle(int site, Span<int> others) {
-        toggle(site);
+    /** Keeps a site out of the results, or lets it in again. The padding site is always out. */
+    INLINE void toggle(int sorted) { admitted[sorted / Lanes] ^= 1 << sorted % Lanes; }
+    INLINE void toggle(int sorted, Span<int> others) {
+        toggle(sorted);
         for (const int other : others)
             toggle(other);
     }
@@ -75,12 +75,12 @@ public:
      * its own, in which no load has to wait for that.
      */
     template <class Mark, class Take>
-    INLINE void sift(const SpatialOrder& order, int site, const Mark& mark, const Take& take) const {
+    INLINE void filter(const SpatialOrder& order, int sorted, const Mark& mark, const Take& take) const {
         constexpr int MaxClusters = 128;
-        const Origin origin(order.getPlaces(), site);
+        const Origin origin(order.getPositions(), sorted);
         const Real cutoff2 = order.squaredCutoff();
         const unsigned char* admittedBits = admitted.data();
-        const Span<int> candidates = order.candidateClusters(site);
+        const Span<int> candidates = order.candidateClusters(sorted);
         for (const int* clusters = candidates.begin(); clusters < candidates.end();) {
             const int count = std::min(MaxClusters, static_cast<int>(candidates.end() - clusters));
             unsigned bits[MaxClusters], marks[MaxClusters];
@@ -102,10 +102,10 @@ public:
             list.addLanes(static_cast<int>(cluster), admitted[cluster]);
     }
 
-    size_t bytes() const { return totalBytes(rooms[0], rooms[1], admitted); }
+    size_t bytes() const { return totalBytes(buffers[0], buffers[1], admitted); }
 
     /// For the lists that the results go to.
-    std::vector<int> rooms[2];
+    std::vector<int> buffers[2];
 
 private:
     std::vector<unsigned char> admitted; ///< a bit for each site of each cluster

@@ -15,7 +15,7 @@ struct Coupling {
  * The same for the preconditioner, as T = axis axis^T - g1 I, which needs no positions. Each number keeps the upper
  * half of its bits: any direction is valid for the solver, and the loop is limited by the bytes that it reads.
  */
-class UnscreenedCoupling {
+class Bfloat16Coupling {
 public:
     INLINE void set(Vector3<Real> axis, Real g1) {
         xy = pack(axis.x, axis.y);
@@ -44,7 +44,7 @@ struct Row {
     const Quad* scales; ///< (permanent, direct, polar, mutual) for each pair of the scaled batches
     /// Room for each batch. The far ones have it only in a box.
     Coupling *nearCouplings, *farCouplings;
-    UnscreenedCoupling* unscreenedCouplings;
+    Bfloat16Coupling* unscreenedCouplings;
 
     INLINE Vector4<Real> scalesOf(int batch) const {
         if (batch >= numScaled)
@@ -57,9 +57,9 @@ struct Row {
  * The pairs within the cutoff, found once for all the passes of an evaluation. Each is listed from both ends, so that
  * a pass writes only to the site that it works on. Without a box the far pairs are not kept: they are all the others.
  */
-class PairRows {
+class PairLists {
 public:
-    explicit PairRows(const Sites& sites);
+    explicit PairLists(const MultipoleSites& sites);
 
     /** Throws if two sites that interact coincide. */
     void build();
@@ -69,8 +69,8 @@ public:
     template <class Visit>
     void forEachRow(const char* stage, Extent extent, const Visit& visit) {
         sites.team.run(stage, sites.size(), BlockSites, [&](int begin, int end, int thread) {
-            for (int site = begin; site < end; site++)
-                visit(site, extent == NearAndFar && !sites.model.usePme ? completeRow(site, thread) : rows[site]);
+            for (int sorted = begin; sorted < end; sorted++)
+                visit(sorted, extent == NearAndFar && !sites.model.usePme ? completeRow(sorted, thread) : rows[sorted]);
         });
     }
     size_t bytes() const;
@@ -84,7 +84,7 @@ private:
         std::vector<int> near, far;
         std::vector<Quad> scales;
         std::vector<Coupling> nearCouplings, farCouplings;
-        std::vector<UnscreenedCoupling> unscreenedCouplings;
+        std::vector<Bfloat16Coupling> unscreenedCouplings;
     };
     /** Damping reaches as far as r^2 = size_i size_j max(range_i, range_j). */
     template <class T>
@@ -93,17 +93,17 @@ private:
     };
 
     void sortReaches();
-    void appendRow(int site, Sieve& sieve, Block& block);
+    void appendRow(int sorted, NeighborFilter& filter, Block& block);
     void pointRowsAt(Block& block, int begin, int end);
-    void inspectNearPairs(int site, const Row& row, int* others) const;
-    void requireNoInteraction(int site, int other, const Quad& scales) const;
-    Row completeRow(int site, int thread);
+    void inspectNearPairs(int sorted, const Row& row, int* others) const;
+    void requireNoInteraction(int sorted, int other, const Quad& scales) const;
+    Row completeRow(int sorted, int thread);
 
-    const Sites& sites;
+    const MultipoleSites& sites;
     Table<Partner> partners; ///< the scaled pairs, by particle
     std::vector<Reach<float>> particleReaches;
     std::vector<Reach<Real>> clusterReaches;
-    std::vector<Sieve> sieves;
+    std::vector<NeighborFilter> filters;
     std::vector<Block> blocks;
     std::vector<Row> rows;
 };

@@ -3,7 +3,7 @@
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
-void Places::encode(Team& team, const Structure& structure, const std::vector<int>& particles) {
+void Positions::encode(ThreadTeam& team, const Structure& structure, const std::vector<int>& particles) {
     const auto& [a, b, c] = structure.box;
     constexpr double Edge = 1 << FractionBits;
     periodic = structure.periodic;
@@ -25,12 +25,12 @@ void Places::encode(Team& team, const Structure& structure, const std::vector<in
     clusters.resize(batchesFor(numSites + 1));
     coarse.resize(clusters.size() * Lanes);
     fine.resize(periodic ? 0 : coarse.size());
-    team.run("encodePositions", numSites, Team::Grain, [&](int begin, int end, int /*thread*/) {
-        for (int site = begin; site < end; site++) {
-            const Vec3& position = structure.positions[particles[site]];
+    team.run("encodePositions", numSites, ThreadTeam::Grain, [&](int begin, int end, int /*thread*/) {
+        for (int sorted = begin; sorted < end; sorted++) {
+            const Vec3& position = structure.positions[particles[sorted]];
             if (periodic) {
                 const Vector at = brickFractions(structure, position);
-                coarse[site] = {toFixedPoint(at.x), toFixedPoint(at.y), toFixedPoint(at.z), 0};
+                coarse[sorted] = {toFixedPoint(at.x), toFixedPoint(at.y), toFixedPoint(at.z), 0};
             } else {
                 // The coarse part is cut to 24 bits in double precision, so that it is exact as a float.
                 const auto leading = [](double value) {
@@ -39,8 +39,8 @@ void Places::encode(Team& team, const Structure& structure, const std::vector<in
                     return std::ldexp(std::trunc(mantissa * 0x1p24), exponent - 24);
                 };
                 const Vector rounded = {leading(position[0]), leading(position[1]), leading(position[2])};
-                coarse[site] = toQuad(rounded);
-                fine[site] = toQuad(toVector(position) - rounded);
+                coarse[sorted] = toQuad(rounded);
+                fine[sorted] = toQuad(toVector(position) - rounded);
             }
         }
         for (int cluster = begin / Lanes; cluster < batchesFor(end); cluster++)

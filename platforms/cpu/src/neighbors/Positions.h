@@ -13,12 +13,12 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
  * In a box they are fixed-point fractions of its brick, held in the bits of floats. Differences are then exact, and
  * overflow gives the nearest image. Without a box, each is the sum of a coarse and a fine float.
  *
- * A cluster is Lanes consecutive sites. After the last site comes the blank one, which pads batches.
+ * A cluster is Lanes consecutive sites. After the last site comes the padding site, which fills up batches.
  */
-class Places {
+class Positions {
 public:
     /** particles has the particle of each site. */
-    void encode(Team& team, const Structure& structure, const std::vector<int>& particles);
+    void encode(ThreadTeam& team, const Structure& structure, const std::vector<int>& particles);
     size_t bytes() const { return totalBytes(coarse, fine, clusters); }
 
 private:
@@ -35,21 +35,21 @@ private:
 /** Measures from one site to the nearest images of others, in nm. */
 class Origin {
 public:
-    INLINE Origin(const Places& places, int site)
-        : places(places), coarseQuads(places.coarse.data()), periodic(places.periodic), triclinic(places.triclinic),
-          coarse(broadcast(places.coarse[site]).xyz()), fine(broadcast(periodic ? Quad{} : places.fine[site]).xyz()),
-          unit(broadcast(places.unit).xyz()) {}
+    INLINE Origin(const Positions& positions, int sorted)
+        : positions(positions), coarseQuads(positions.coarse.data()), periodic(positions.periodic),
+          triclinic(positions.triclinic), coarse(broadcast(positions.coarse[sorted]).xyz()),
+          fine(broadcast(periodic ? Quad{} : positions.fine[sorted]).xyz()), unit(broadcast(positions.unit).xyz()) {}
 
     INLINE Vector3<Real> toSites(const int* sites) const {
         const Vector3<Real> other = gather(coarseQuads, sites).xyz();
-        return periodic ? wrapped(other) : open(other, gather(places.fine.data(), sites));
+        return periodic ? wrapped(other) : open(other, gather(positions.fine.data(), sites));
     }
 
     INLINE Vector3<Real> toCluster(int cluster) const {
-        const Vector3<Real>& other = places.clusters[cluster];
+        const Vector3<Real>& other = positions.clusters[cluster];
         if (periodic)
             return wrapped(other);
-        return open(other, loadQuads([&](int lane) { return &places.fine[cluster * Lanes + lane].x; }));
+        return open(other, loadQuads([&](int lane) { return &positions.fine[cluster * Lanes + lane].x; }));
     }
 
 private:
@@ -58,11 +58,11 @@ private:
     }
 
     static INLINE Int nearestImage(Int difference) {
-        return (difference + (1 << (Places::FractionBits - 1))) >> Places::FractionBits;
+        return (difference + (1 << (Positions::FractionBits - 1))) >> Positions::FractionBits;
     }
 
     static INLINE Real length(Int difference, Real unit) {
-        return xsimd::to_float(difference << (32 - Places::FractionBits)) * unit;
+        return xsimd::to_float(difference << (32 - Positions::FractionBits)) * unit;
     }
 
     INLINE Vector3<Real> wrapped(const Vector3<Real>& other) const {
@@ -70,8 +70,8 @@ private:
         const Int z = difference(other.z, coarse.z);
         if (triclinic) {
             const Int imageC = nearestImage(z);
-            y -= imageC * places.shearCy;
-            x -= imageC * places.shearCx + nearestImage(y) * places.shearBx;
+            y -= imageC * positions.shearCy;
+            x -= imageC * positions.shearCx + nearestImage(y) * positions.shearBx;
         }
         return {length(x, unit.x), length(y, unit.y), length(z, unit.z)};
     }
@@ -80,7 +80,7 @@ private:
         return (otherCoarse - coarse) + (otherFine.xyz() - fine);
     }
 
-    const Places& places;
+    const Positions& positions;
     const Quad* coarseQuads;
     bool periodic, triclinic;
     Vector3<Real> coarse, fine, unit;

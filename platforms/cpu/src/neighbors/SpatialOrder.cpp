@@ -12,50 +12,51 @@ constexpr double Slack = 1e-4;
 
 } // namespace
 
-void SpatialOrder::update(Team& team, const Structure& structure, double cutoff, bool useSkin, Purpose purpose) {
+void SpatialOrder::update(ThreadTeam& team, const Structure& structure, double cutoff, bool useSkin, Purpose purpose) {
     periodic = structure.periodic;
     if (periodic) {
         requireBoxFitsFixedPoint(structure.box);
         const double skin = useSkin ? Skin : 0.0, range = cutoff + skin + Slack;
-        std::shared_ptr<const Anchor> anchor = ofForces;
-        if (!covers(team, anchor.get(), structure, range, skin)) {
+        std::shared_ptr<const ListReference> reference = ofForces;
+        if (!covers(team, reference.get(), structure, range, skin)) {
             const bool isListed = listed != ofForces && covers(team, listed.get(), structure, range, 0.0);
-            anchor = isListed ? listed : std::make_shared<Anchor>(Anchor{structure, range});
+            reference = isListed ? listed : std::make_shared<ListReference>(ListReference{structure, range});
         }
-        if (anchor != listed)
-            list(team, anchor);
+        if (reference != listed)
+            list(team, reference);
         if (purpose == Purpose::Forces)
-            ofForces = anchor;
+            ofForces = reference;
     } else if (candidates.empty()) {
         listEverything(static_cast<int>(structure.positions.size()));
     }
     const auto& [a, b, c] = structure.box;
     const double reach = std::min(cutoff, 0.499999 * std::min({a[0], b[1], c[2]}));
     cutoff2 = structure.periodic ? static_cast<float>(reach * reach) : std::numeric_limits<float>::infinity();
-    places.encode(team, structure, particles);
+    positions.encode(team, structure, particles);
 }
 
-bool SpatialOrder::covers(Team& team, const Anchor* anchor, const Structure& structure, double range, double skin) {
-    if (anchor == nullptr || range != anchor->range || structure.box != anchor->structure.box)
+bool SpatialOrder::covers(ThreadTeam& team, const ListReference* reference, const Structure& structure, double range,
+                          double skin) {
+    if (reference == nullptr || range != reference->range || structure.box != reference->structure.box)
         return false;
     const auto countMoved = [&](int& numMoved, int particle) {
-        const Vec3 shift = structure.positions[particle] - anchor->structure.positions[particle];
+        const Vec3 shift = structure.positions[particle] - reference->structure.positions[particle];
         numMoved += shift.dot(shift) > 0.25 * skin * skin ? 1 : 0;
     };
     return team.sum<int>("checkSkin", static_cast<int>(structure.positions.size()), countMoved) == 0;
 }
 
-void SpatialOrder::list(Team& team, const std::shared_ptr<const Anchor>& anchor) {
+void SpatialOrder::list(ThreadTeam& team, const std::shared_ptr<const ListReference>& reference) {
     listed.reset();
-    cells.sort(team, anchor->structure);
+    cells.sort(team, reference->structure);
     particles = cells.particles();
     sites.resize(particles.size());
-    team.forEach("numberSites", numSites(), [&](int site) { sites[particles[site]] = site; });
-    listCandidates(team, anchor->range);
-    listed = anchor;
+    team.forEach("numberSites", numSites(), [&](int sorted) { sites[particles[sorted]] = sorted; });
+    listCandidates(team, reference->range);
+    listed = reference;
 }
 
-void SpatialOrder::listCandidates(Team& team, double range) {
+void SpatialOrder::listCandidates(ThreadTeam& team, double range) {
     candidates.resize((numSites() + BlockSites - 1) / BlockSites);
     seenBy.resize(team.size());
     for (std::vector<int>& lastSites : seenBy)
@@ -65,10 +66,10 @@ void SpatialOrder::listCandidates(Team& team, double range) {
         int* lastSites = seenBy[thread].data();
         block.starts.resize(1);
         block.values.clear();
-        for (int site = begin; site < end; site++) {
-            cells.forEachRunNear(particles[site], range, [&](int first, int last) {
+        for (int sorted = begin; sorted < end; sorted++) {
+            cells.forEachRunNear(particles[sorted], range, [&](int first, int last) {
                 for (int cluster = first / Lanes; cluster < batchesFor(last); cluster++)
-                    if (std::exchange(lastSites[cluster], site) != site)
+                    if (std::exchange(lastSites[cluster], sorted) != sorted)
                         block.values.push_back(cluster);
             });
             block.starts.push_back(block.values.size());
@@ -88,7 +89,7 @@ void SpatialOrder::listEverything(int numParticles) {
 }
 
 size_t SpatialOrder::bytes() const {
-    size_t total = cells.bytes() + places.bytes() + totalBytes(particles, sites, seenBy);
+    size_t total = cells.bytes() + positions.bytes() + totalBytes(particles, sites, seenBy);
     if (listed)
         total += bytesOf(listed->structure.positions);
     for (const Table<int>& block : candidates)

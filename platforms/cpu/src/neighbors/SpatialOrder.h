@@ -23,40 +23,41 @@ enum class Purpose {
 class SpatialOrder {
 public:
     /** The positions must be usable. The cutoff is in nm. */
-    void update(Team& team, const Structure& structure, double cutoff, bool useSkin, Purpose purpose);
+    void update(ThreadTeam& team, const Structure& structure, double cutoff, bool useSkin, Purpose purpose);
 
     int numSites() const { return static_cast<int>(particles.size()); }
     /** The site that pads batches. Its moments and parameters must be zero. */
-    int blankSite() const { return numSites(); }
-    int particleOf(int site) const { return particles[site]; }
-    int siteOf(int particle) const { return sites[particle]; }
-    const Places& getPlaces() const { return places; }
+    int paddingIndex() const { return numSites(); }
+    int particleOf(int sorted) const { return particles[sorted]; }
+    int sortedIndexOf(int particle) const { return sites[particle]; }
+    const Positions& getPositions() const { return positions; }
     /** In nm^2; infinite without a box. It stays below half the box, so that the nearest image is never in doubt. */
     float squaredCutoff() const { return cutoff2; }
 
-    Span<int> candidateClusters(int site) const {
-        return periodic ? candidates[site / BlockSites][site % BlockSites] : candidates[0][0];
+    Span<int> candidateClusters(int sorted) const {
+        return periodic ? candidates[sorted / BlockSites][sorted % BlockSites] : candidates[0][0];
     }
     size_t bytes() const;
 
 private:
     /** What lists are made for. They depend on nothing else. */
-    struct Anchor {
+    struct ListReference {
         Structure structure;
         double range; ///< nm
     };
 
-    static bool covers(Team& team, const Anchor* anchor, const Structure& structure, double range, double skin);
-    void list(Team& team, const std::shared_ptr<const Anchor>& anchor);
-    void listCandidates(Team& team, double range);
+    static bool covers(ThreadTeam& team, const ListReference* reference, const Structure& structure, double range,
+                       double skin);
+    void list(ThreadTeam& team, const std::shared_ptr<const ListReference>& reference);
+    void listCandidates(ThreadTeam& team, double range);
     void listEverything(int numParticles);
 
     /// That of the current lists, and that of the last forces. After a query elsewhere, the lists return to the latter.
-    std::shared_ptr<const Anchor> listed, ofForces;
+    std::shared_ptr<const ListReference> listed, ofForces;
     bool periodic = false;
     float cutoff2 = 0;
     Cells cells;
-    Places places;
+    Positions positions;
     std::vector<int> particles, sites;
     std::vector<Table<int>> candidates;   ///< for each block
     std::vector<std::vector<int>> seenBy; ///< for each thread and cluster: the last site that listed it

@@ -41,12 +41,12 @@ std::vector<float> tabulatePairs(const VdwModel& model) {
 
 } // namespace
 
-VdwEngine::VdwEngine(Team& team, const VdwModel& model)
+VdwEngine::VdwEngine(ThreadTeam& team, const VdwModel& model)
     : model(model), shares(static_cast<int>(model.sites.size()), listReceivers(model)), team(team),
       isModified(model.alchemicalMethod != BufferedVdwForce::None ||
                  std::any_of(model.sites.begin(), model.sites.end(), [](const VdwSite& s) { return s.scale != 1.0; })),
       pairTable(tabulatePairs(model)), types(model.sites.size() + 1, model.numTypes), modifiers(types.size()),
-      sieves(team.size(), Sieve(static_cast<int>(model.sites.size()))) {
+      filters(team.size(), NeighborFilter(static_cast<int>(model.sites.size()))) {
     exclusions.fill(model.sites.size(), [&](const auto& add) {
         for (size_t particle = 0; particle < model.exclusions.size(); particle++)
             for (const int other : model.exclusions[particle])
@@ -76,31 +76,31 @@ void VdwEngine::placeSites(const Structure& structure, bool useSkin, Purpose pur
     });
     order.update(team, *placed, model.cutoff, useSkin, purpose);
     const bool hasAlchemy = model.alchemicalMethod != BufferedVdwForce::None;
-    team.forEach("sortVdwSites", numSites, [&](int site) {
-        const VdwSite& parameters = model.sites[order.particleOf(site)];
-        types[site] = parameters.type;
-        modifiers[site] = toQuad({parameters.scale, hasAlchemy && parameters.isAlchemical ? 1.0 : 0.0, 0.0});
+    team.forEach("sortVdwSites", numSites, [&](int sorted) {
+        const VdwSite& parameters = model.sites[order.particleOf(sorted)];
+        types[sorted] = parameters.type;
+        modifiers[sorted] = toQuad({parameters.scale, hasAlchemy && parameters.isAlchemical ? 1.0 : 0.0, 0.0});
     });
 }
 
-Span<int> VdwEngine::findNeighbors(int site, Sieve& sieve) const {
-    if (site + PrefetchDistance < order.numSites())
-        __builtin_prefetch(exclusions[order.particleOf(site + PrefetchDistance)].begin());
+Span<int> VdwEngine::findNeighbors(int sorted, NeighborFilter& filter) const {
+    if (sorted + PrefetchDistance < order.numSites())
+        __builtin_prefetch(exclusions[order.particleOf(sorted + PrefetchDistance)].begin());
     const auto toggleExcluded = [&] {
-        sieve.toggle(site);
-        for (const int particle : exclusions[order.particleOf(site)])
-            sieve.toggle(order.siteOf(particle));
+        filter.toggle(sorted);
+        for (const int particle : exclusions[order.particleOf(sorted)])
+            filter.toggle(order.sortedIndexOf(particle));
     };
-    SiteList neighbors(sieve.rooms[0]);
+    SiteList neighbors(filter.buffers[0]);
     toggleExcluded();
     if (model.periodic)
-        sieve.sift(
-            order, site, [](int /*cluster*/, Real /*r2*/) { return 0U; },
+        filter.filter(
+            order, sorted, [](int /*cluster*/, Real /*r2*/) { return 0U; },
             [&](int cluster, unsigned bits, unsigned /*marks*/) { neighbors.addLanes(cluster, bits); });
     else
-        sieve.addAll(neighbors);
+        filter.addAll(neighbors);
     toggleExcluded();
-    return neighbors.finish(order.blankSite());
+    return neighbors.finish(order.paddingIndex());
 }
 
 /** A batch of pairs. */
@@ -112,12 +112,12 @@ struct VdwEngine::Batch {
 };
 
 template <bool Modified>
-INLINE void VdwEngine::loadBatches(int site, const int* others, int count, const Request& request,
+INLINE void VdwEngine::loadBatches(int sorted, const int* others, int count, const Request& request,
                                    Batch* batches) const {
-    const Origin origin(order.getPlaces(), site);
-    const float* pairRow = &pairTable[2 * static_cast<size_t>(types[site]) * (model.numTypes + 1)];
+    const Origin origin(order.getPositions(), sorted);
+    const float* pairRow = &pairTable[2 * static_cast<size_t>(types[sorted]) * (model.numTypes + 1)];
     const unsigned* typeOfSite = types.data();
-    const real4 own = broadcast(modifiers[site]);
+    const real4 own = broadcast(modifiers[sorted]);
     // The number of alchemical sites from which a pair is left alone again.
     const real tooAlchemical = model.alchemicalMethod == BufferedVdwForce::Decouple ? 2 : 3;
     for (Batch* b = batches; b < batches + count; b++, others += Lanes) {
@@ -136,7 +136,7 @@ INLINE void VdwEngine::loadBatches(int site, const int* others, int count, const
         if (const Mask touches = r2 < REAL(MinSeparation * MinSeparation); __builtin_expect(any(touches), 0)) {
             const Mask isHard = touches & (eta == 0);
             forEachLane(isHard & (epsilon * strength != 0), [&](int lane) {
-                const int first = order.particleOf(site), second = order.particleOf(others[lane]);
+                const int first = order.particleOf(sorted), second = order.particleOf(others[lane]);
                 failCoincidentSites(VdwForceName, request.structure, std::min(first, second), std::max(first, second));
             });
             epsilon = select(isHard, REAL(0), epsilon);
@@ -194,16 +194,16 @@ INLINE Vector VdwEngine::sumBatches(const Batch* batches, int count, const Reque
 }
 
 template <bool LennardJones, bool Modified>
-VdwEngine::Totals VdwEngine::sumPairs(int site, Span<int> neighbors, const Request& request) {
+VdwEngine::Totals VdwEngine::sumPairs(int sorted, Span<int> neighbors, const Request& request) {
     Totals totals{};
     Vector total{};
     Batch batches[RunLength];
     for (int first = 0; first < neighbors.size(); first += RunLength * Lanes) {
         const int count = std::min(RunLength, (neighbors.size() - first) / Lanes);
-        loadBatches<Modified>(site, neighbors.begin() + first, count, request, batches);
+        loadBatches<Modified>(sorted, neighbors.begin() + first, count, request, batches);
         total += sumBatches<LennardJones, Modified>(batches, count, request, totals);
     }
-    const int particle = order.particleOf(site);
+    const int particle = order.particleOf(sorted);
     if (!std::isfinite(totals.energy) || (model.wantsLambdaDerivative && !std::isfinite(totals.byLambda)) ||
         (request.wantVirial && !isFinite(totals.virial)))
         failForceOverflow(VdwForceName, request.structure, particle);
@@ -223,14 +223,14 @@ VdwEngine::Totals VdwEngine::evaluate(const Structure& structure, double lambda,
                          : (isModified ? &VdwEngine::sumPairs<false, true> : &VdwEngine::sumPairs<false, false>);
     return team.sumChunks<Totals>("vdwPairs", order.numSites(), BlockSites, [&](int begin, int end, int thread) {
         Totals totals{};
-        for (int site = begin; site < end; site++)
-            totals += (this->*sum)(site, findNeighbors(site, sieves[thread]), request);
+        for (int sorted = begin; sorted < end; sorted++)
+            totals += (this->*sum)(sorted, findNeighbors(sorted, filters[thread]), request);
         return totals;
     });
 }
 
 size_t VdwEngine::bytes() const {
-    return shares.bytes() + exclusions.bytes() + order.bytes() + sieves.size() * sieves[0].bytes() +
+    return shares.bytes() + exclusions.bytes() + order.bytes() + filters.size() * filters[0].bytes() +
            totalBytes(pairTable, types, modifiers) + (placed ? bytesOf(placed->positions) : 0);
 }
 

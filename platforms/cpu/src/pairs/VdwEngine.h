@@ -8,7 +8,7 @@
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
-/** Computes the vdW force of one model. Each pair is used once from each end, straight from the sieve. */
+/** Computes the vdW force of one model. Each pair is used once from each end, straight from the filter. */
 class VdwEngine {
 public:
     /** In kJ/mol. */
@@ -23,7 +23,7 @@ public:
         }
     };
 
-    VdwEngine(Team& team, const VdwModel& model);
+    VdwEngine(ThreadTeam& team, const VdwModel& model);
 
     /** Leaves the forces in shares. The virial is zero unless it is wanted. */
     Totals evaluate(const Structure& structure, double lambda, bool useSkin, Purpose purpose, bool wantVirial);
@@ -47,27 +47,27 @@ private:
 
     Softening softeningAt(double lambda) const;
     void placeSites(const Structure& structure, bool useSkin, Purpose purpose);
-    Span<int> findNeighbors(int site, Sieve& sieve) const;
+    Span<int> findNeighbors(int sorted, NeighborFilter& filter) const;
     /** Modified: whether any site is scaled or alchemical. */
     template <bool LennardJones, bool Modified>
-    Totals sumPairs(int site, Span<int> neighbors, const Request& request);
+    Totals sumPairs(int sorted, Span<int> neighbors, const Request& request);
 
     template <bool Modified>
-    void loadBatches(int site, const int* others, int count, const Request& request, Batch* batches) const;
+    void loadBatches(int sorted, const int* others, int count, const Request& request, Batch* batches) const;
     /** Adds to the totals, and returns the force. */
     template <bool LennardJones, bool Modified>
     Vector sumBatches(const Batch* batches, int count, const Request& request, Totals& totals) const;
 
-    Team& team;
+    ThreadTeam& team;
     bool isModified;
-    /// 1/sigma and epsilon for each pair of types. Each row ends with the blank site's type.
+    /// 1/sigma and epsilon for each pair of types. Each row ends with the padding site's type.
     std::vector<float> pairTable;
     std::optional<Structure> placed; ///< the structure with each particle moved to its site
     Table<int> exclusions;           ///< by particle
     SpatialOrder order;
     std::vector<unsigned> types;
     std::vector<Quad> modifiers; ///< the factor on epsilon, and 1 for an alchemical site
-    std::vector<Sieve> sieves;
+    std::vector<NeighborFilter> filters;
 };
 
 } // namespace OpenMMPolar::Cpu::POLAR_ISA

@@ -59,8 +59,8 @@ void reshape(std::vector<std::vector<T>>& sets, size_t numSets, size_t numSites)
         set.resize(numSites);
 }
 
-INLINE Vector meanOfSets(const Sets& sets, int site) {
-    return (sets.front()[site] + sets.back()[site]) * 0.5;
+INLINE Vector meanOfSets(const Sets& sets, int sorted) {
+    return (sets.front()[sorted] + sets.back()[sorted]) * 0.5;
 }
 
 INLINE Vector toVector(const Vec3& v) {

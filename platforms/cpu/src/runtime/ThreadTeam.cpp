@@ -24,27 +24,27 @@ void waitUntil(const Condition& holds) {
 
 } // namespace
 
-Team::Team(OpenMM::ThreadPool& pool) : pool(pool), queues(std::max(1, pool.getNumThreads())) {}
+ThreadTeam::ThreadTeam(OpenMM::ThreadPool& pool) : pool(pool), queues(std::max(1, pool.getNumThreads())) {}
 
-std::shared_ptr<Team> Team::of(OpenMM::ContextImpl& context) {
+std::shared_ptr<ThreadTeam> ThreadTeam::of(OpenMM::ContextImpl& context) {
     static std::mutex mutex;
-    static std::map<const OpenMM::ThreadPool*, std::weak_ptr<Team>> teams;
+    static std::map<const OpenMM::ThreadPool*, std::weak_ptr<ThreadTeam>> teams;
     OpenMM::ThreadPool& pool = hostDataOf(context).threads;
     const std::lock_guard lock(mutex);
     for (auto entry = teams.begin(); entry != teams.end();)
         entry = entry->second.expired() ? teams.erase(entry) : std::next(entry);
-    std::shared_ptr<Team> team = teams[&pool].lock();
+    std::shared_ptr<ThreadTeam> team = teams[&pool].lock();
     if (!team)
-        teams[&pool] = team = std::make_shared<Team>(pool);
+        teams[&pool] = team = std::make_shared<ThreadTeam>(pool);
     return team;
 }
 
-Team::Shift::Shift(Team& team) : team(team) {
+ThreadTeam::Region::Region(ThreadTeam& team) : team(team) {
     if (team.profiling)
         team.chargedUntil = Clock::now();
 }
 
-Team::Shift::~Shift() {
+ThreadTeam::Region::~Region() {
     if (std::exchange(team.poolIsBusy, false)) {
         team.isDismissed = true;
         team.pool.waitForThreads();
@@ -52,7 +52,7 @@ Team::Shift::~Shift() {
     team.charge("serial", 1);
 }
 
-void Team::run(const char* stage, int newCount, int newGrain, const Task& newTask) {
+void ThreadTeam::run(const char* stage, int newCount, int newGrain, const Task& newTask) {
     charge("serial", 0);
     task = &newTask;
     count = newCount;
@@ -66,7 +66,7 @@ void Team::run(const char* stage, int newCount, int newGrain, const Task& newTas
     charge(stage, 1);
 }
 
-void Team::runTogether(int numChunks) {
+void ThreadTeam::runTogether(int numChunks) {
     if (!poolIsBusy) {
         isDismissed = false;
         pool.execute([this](OpenMM::ThreadPool& /*pool*/, int thread) {
@@ -91,7 +91,7 @@ void Team::runTogether(int numChunks) {
         std::rethrow_exception(std::exchange(failure, nullptr));
 }
 
-void Team::serve(int thread) {
+void ThreadTeam::serve(int thread) {
     while (!isDismissed) {
         const unsigned seen = stageNumber;
         numHelping++;
@@ -102,7 +102,7 @@ void Team::serve(int thread) {
     }
 }
 
-void Team::work(int thread) {
+void ThreadTeam::work(int thread) {
     for (int turn = 0; turn < size(); turn++) {
         Queue& queue = queues[(thread + turn) % size()];
         while (queue.next.load(std::memory_order_relaxed) < queue.end) {
@@ -122,13 +122,13 @@ void Team::work(int thread) {
     }
 }
 
-void Team::setProfiling(bool enabled) {
+void ThreadTeam::setProfiling(bool enabled) {
     if (enabled)
         profile.clear();
     profiling = enabled;
 }
 
-void Team::charge(const char* stage, int launches) {
+void ThreadTeam::charge(const char* stage, int launches) {
     if (!profiling)
         return;
     const Clock::time_point now = Clock::now();
@@ -138,7 +138,7 @@ void Team::charge(const char* stage, int launches) {
     entry.microseconds += std::chrono::duration<double, std::micro>(now - std::exchange(chargedUntil, now)).count();
 }
 
-std::vector<KernelProfile> Team::getProfile() const {
+std::vector<KernelProfile> ThreadTeam::getProfile() const {
     std::vector<KernelProfile> stages;
     for (const auto& [name, entry] : profile)
         stages.push_back(entry);

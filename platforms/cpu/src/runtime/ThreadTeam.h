@@ -23,25 +23,25 @@ namespace OpenMMPolar::Cpu {
  * do not depend on which thread takes which chunk, nor on the number of threads. If chunks throw, the caller gets the
  * exception of the first.
  */
-class Team {
+class ThreadTeam {
 public:
-    explicit Team(OpenMM::ThreadPool& pool);
+    explicit ThreadTeam(OpenMM::ThreadPool& pool);
     /** The team that the plugin's kernels in this Context share. */
-    static std::shared_ptr<Team> of(OpenMM::ContextImpl& context);
+    static std::shared_ptr<ThreadTeam> of(OpenMM::ContextImpl& context);
 
     /**
-     * Stages run within a shift. An evaluation has dozens of short ones, so between them the pool's threads poll
-     * instead of sleeping. They return to the pool when the shift ends.
+     * Stages run within a parallel region. An evaluation has dozens of short ones, so between them the pool's threads
+     * poll instead of sleeping. They return to the pool when the region ends.
      */
-    class Shift {
+    class Region {
     public:
-        explicit Shift(Team& team);
-        ~Shift();
-        Shift(const Shift&) = delete;
-        Shift& operator=(const Shift&) = delete;
+        explicit Region(ThreadTeam& team);
+        ~Region();
+        Region(const Region&) = delete;
+        Region& operator=(const Region&) = delete;
 
     private:
-        Team& team;
+        ThreadTeam& team;
     };
 
     int size() const { return static_cast<int>(queues.size()); }
@@ -88,7 +88,7 @@ public:
 
     /** Starts timing the stages anew, or stops. */
     void setProfiling(bool enabled);
-    /** The wall time of each stage. The rest of the shifts is listed as "serial". */
+    /** The wall time of each stage. The rest of the regions is listed as "serial". */
     std::vector<KernelProfile> getProfile() const;
 
     /// For each of the Context's kernels, what tells the bytes that it holds.

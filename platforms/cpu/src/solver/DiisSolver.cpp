@@ -45,7 +45,7 @@ INLINE void combineOver(int begin, int end, double kept, Vectors& target, double
 
 } // namespace
 
-void MutualSolver::solve(Sets& dipoles, SolverStatistics& statistics) {
+void DiisSolver::solve(Sets& dipoles, SolverStatistics& statistics) {
     const MultipoleModel& model = sites.model;
     const double toDebye = ResidualDebyePerENm / std::sqrt(std::max(sites.size(), 1));
     numDirections = 0;
@@ -63,15 +63,15 @@ void MutualSolver::solve(Sets& dipoles, SolverStatistics& statistics) {
         reportNotConverged(statistics);
 }
 
-double MutualSolver::measureGuess(const Sets& dipoles) {
+double DiisSolver::measureGuess(const Sets& dipoles) {
     reshape(residuals, dipoles.size(), sites.size());
     interactions.computeFields(sites.moments, dipoles, true, residuals);
     using Squares = PerSet<PerSet<double>>; // of the residual, and of the guess
-    const auto squares = sites.team.sum<Squares>("measureGuess", sites.size(), [&](Squares& sums, int site) {
+    const auto squares = sites.team.sum<Squares>("measureGuess", sites.size(), [&](Squares& sums, int sorted) {
         for (size_t set = 0; set < dipoles.size(); set++) {
-            const Vector guess = dipoles[set][site];
-            Vector& residual = residuals[set][site];
-            residual = (residual + sites.field) * sites.polarizabilities[site] - guess;
+            const Vector guess = dipoles[set][sorted];
+            Vector& residual = residuals[set][sorted];
+            residual = (residual + sites.field) * sites.polarizabilities[sorted] - guess;
             sums[0][set] += dot(residual, residual);
             sums[1][set] += dot(guess, guess);
         }
@@ -81,7 +81,7 @@ double MutualSolver::measureGuess(const Sets& dipoles) {
     return norm;
 }
 
-double MutualSolver::improve(Sets& dipoles) {
+double DiisSolver::improve(Sets& dipoles) {
     if (numDirections == MaxDirections) {
         std::rotate(directions.begin(), directions.begin() + 1, directions.end());
         numDirections--;
@@ -103,7 +103,7 @@ double MutualSolver::improve(Sets& dipoles) {
 }
 
 /** Turns the field of the new direction into its effect, and finds the dot products. */
-std::array<MutualSolver::Products, 2> MutualSolver::measure(Direction& newest) const {
+std::array<DiisSolver::Products, 2> DiisSolver::measure(Direction& newest) const {
     struct Sums : Products {
         void operator+=(const Sums& part) {
             effect2 += part.effect2;
@@ -118,11 +118,11 @@ std::array<MutualSolver::Products, 2> MutualSolver::measure(Direction& newest) c
         for (size_t set = 0; set < residuals.size(); set++) {
             Vectors& effect = newest.effect[set];
             double curvature = 0.0;
-            for (int site = begin; site < end; site++) {
-                const double alpha = sites.polarizabilities[site];
-                const Vector step = newest.step[set][site];
-                effect[site] = step - effect[site] * alpha;
-                curvature += alpha > 0.0 ? dot(step, effect[site]) / alpha : 0.0;
+            for (int sorted = begin; sorted < end; sorted++) {
+                const double alpha = sites.polarizabilities[sorted];
+                const Vector step = newest.step[set][sorted];
+                effect[sorted] = step - effect[sorted] * alpha;
+                curvature += alpha > 0.0 ? dot(step, effect[sorted]) / alpha : 0.0;
             }
             sums[set].curvature = curvature;
             sums[set].effect2 = dotOver(begin, end, effect, effect);
@@ -132,12 +132,13 @@ std::array<MutualSolver::Products, 2> MutualSolver::measure(Direction& newest) c
         }
         return sums;
     };
-    const auto sums = sites.team.sumChunks<PerSet<Sums>>("measureDirection", sites.size(), Team::Grain, measureChunk);
+    const auto sums =
+        sites.team.sumChunks<PerSet<Sums>>("measureDirection", sites.size(), ThreadTeam::Grain, measureChunk);
     return {sums[0], sums[1]};
 }
 
 /** Makes the new direction orthonormal, and moves along it to the best mixture. Returns the norm of its residual. */
-double MutualSolver::mix(Direction& newest, const std::array<Products, 2>& products, Sets& dipoles) {
+double DiisSolver::mix(Direction& newest, const std::array<Products, 2>& products, Sets& dipoles) {
     std::array<double, 2> inverseNorms{};
     bool isStuck = false;
     for (size_t set = 0; set < dipoles.size(); set++) {
@@ -165,13 +166,14 @@ double MutualSolver::mix(Direction& newest, const std::array<Products, 2>& produ
         }
         return squares;
     };
-    const auto squares = sites.team.sumChunks<PerSet<double>>("mixDirections", sites.size(), Team::Grain, mixChunk);
+    const auto squares =
+        sites.team.sumChunks<PerSet<double>>("mixDirections", sites.size(), ThreadTeam::Grain, mixChunk);
     numDirections = isStuck ? 0 : numDirections + 1;
     return largerNorm(squares);
 }
 
 /** NaN counts as longest. */
-int MutualSolver::longestParticle(const Vectors& vectors) const {
+int DiisSolver::longestParticle(const Vectors& vectors) const {
     const auto isShorter = [](const Vector& a, const Vector& b) {
         return !std::isnan(dot(a, a)) && !(dot(a, a) >= dot(b, b));
     };
@@ -179,24 +181,24 @@ int MutualSolver::longestParticle(const Vectors& vectors) const {
     return sites.order.particleOf(static_cast<int>(longest - vectors.begin()));
 }
 
-void MutualSolver::checkSizes(const Sets& dipoles) const {
-    sites.team.forEach("checkDipoles", sites.size(), [&](int site) {
+void DiisSolver::checkSizes(const Sets& dipoles) const {
+    sites.team.forEach("checkDipoles", sites.size(), [&](int sorted) {
         for (const Vectors& set : dipoles)
-            if (!(dot(set[site], set[site]) <= MaxInducedDipole * MaxInducedDipole))
+            if (!(dot(set[sorted], set[sorted]) <= MaxInducedDipole * MaxInducedDipole))
                 failCatastrophe(*sites.structure, sites.model, longestParticle(set));
     });
 }
 
-void MutualSolver::reportNotConverged(const SolverStatistics& statistics) const {
+void DiisSolver::reportNotConverged(const SolverStatistics& statistics) const {
     std::vector<double> byParticle(sites.size());
-    for (int site = 0; site < sites.size(); site++) {
-        const Vector &d = residuals.front()[site], &p = residuals.back()[site];
-        byParticle[sites.order.particleOf(site)] = ResidualDebyePerENm * std::sqrt(std::max(dot(d, d), dot(p, p)));
+    for (int sorted = 0; sorted < sites.size(); sorted++) {
+        const Vector &d = residuals.front()[sorted], &p = residuals.back()[sorted];
+        byParticle[sites.order.particleOf(sorted)] = ResidualDebyePerENm * std::sqrt(std::max(dot(d, d), dot(p, p)));
     }
     failNotConverged(*sites.structure, sites.model, statistics, byParticle);
 }
 
-size_t MutualSolver::bytes() const {
+size_t DiisSolver::bytes() const {
     return bytesOf(residuals) * (1 + 2 * directions.size());
 }
 

@@ -13,9 +13,9 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
  * so a pass needs only what a direction s takes off the residual, w = s - alpha T s. The pairs (s, w) are kept with
  * the w orthonormal, which makes DIIS's matrix the identity and gives the mixture's residual without another pass.
  */
-class MutualSolver {
+class DiisSolver {
 public:
-    MutualSolver(const Sites& sites, Interactions& interactions) : sites(sites), interactions(interactions) {}
+    DiisSolver(const MultipoleSites& sites, Interactions& interactions) : sites(sites), interactions(interactions) {}
 
     /**
      * Takes the guess in dipoles and leaves the solution there, with its iterations and residual in statistics. Throws
@@ -47,7 +47,7 @@ private:
     void checkSizes(const Sets& dipoles) const;
     [[noreturn]] void reportNotConverged(const SolverStatistics& statistics) const;
 
-    const Sites& sites;
+    const MultipoleSites& sites;
     Interactions& interactions;
     std::vector<Direction> directions; ///< the first numDirections count, the oldest first
     int numDirections = 0;

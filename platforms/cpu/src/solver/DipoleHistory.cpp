@@ -5,7 +5,7 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
 void DipoleHistory::guess(double time, Sets& dipoles) const {
     const PredictorSchedule::Plan plan = sites.controls.isProbe ? PredictorSchedule::Plan() : schedule.plan(time);
     sites.team.forEach("predict", sites.size(), [&](int particle) {
-        const int site = sites.order.siteOf(particle);
+        const int sorted = sites.order.sortedIndexOf(particle);
         for (size_t set = 0; set < dipoles.size(); set++) {
             Vector field{};
             for (int slot = 0; slot < PredictorSchedule::NumSlots; slot++) {
@@ -14,7 +14,7 @@ void DipoleHistory::guess(double time, Sets& dipoles) const {
                     field += Vector{past.x, past.y, past.z} * plan.weights[slot];
                 }
             }
-            dipoles[set][site] = field * sites.polarizabilities[site];
+            dipoles[set][sorted] = field * sites.polarizabilities[sorted];
         }
     });
 }
@@ -26,11 +26,11 @@ void DipoleHistory::record(double time, const Sets& dipoles, double guessError) 
     store.fields.resize(dipoles.size() * sites.size());
     store.positions.resize(sites.size());
     const int numMoved = sites.team.sum<int>("remember", sites.size(), [&](int& count, int particle) {
-        const int site = sites.order.siteOf(particle);
-        const double alpha = sites.polarizabilities[site];
+        const int sorted = sites.order.sortedIndexOf(particle);
+        const double alpha = sites.polarizabilities[sorted];
         for (size_t set = 0; set < dipoles.size(); set++)
             store.fields[dipoles.size() * particle + set] =
-                toQuad(dipoles[set][site] * (alpha > 1e-30 ? 1 / alpha : 0));
+                toQuad(dipoles[set][sorted] * (alpha > 1e-30 ? 1 / alpha : 0));
         const Vec3& position = store.positions[particle] = structure.positions[particle];
         if (plan.newestSlot >= 0) {
             const Vector shift = displacement(structure, slots[plan.newestSlot].positions[particle], position);

@@ -12,7 +12,7 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
  */
 class DipoleHistory {
 public:
-    explicit DipoleHistory(const Sites& sites) : sites(sites) {}
+    explicit DipoleHistory(const MultipoleSites& sites) : sites(sites) {}
 
     /** Overwrites the dipoles with the guess for this time (ps), which is zero if there is none or this is a probe. */
     void guess(double time, Sets& dipoles) const;
@@ -25,7 +25,7 @@ private:
         std::vector<Vec3> positions;
     };
 
-    const Sites& sites;
+    const MultipoleSites& sites;
     PredictorSchedule schedule;
     std::array<Slot, PredictorSchedule::NumSlots> slots;
 };

@@ -2,13 +2,13 @@
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
-PerturbationSeries::PerturbationSeries(const Sites& sites, Interactions& interactions)
+PerturbationSolver::PerturbationSolver(const MultipoleSites& sites, Interactions& interactions)
     : sites(sites), interactions(interactions),
       weights(sites.model.polarization == PolarizableMultipoleForce::Extrapolated ? sites.model.orderWeights
                                                                                   : std::vector{1.0}),
       fields(weights.size()), hessians(weights.size() - 1) {}
 
-int PerturbationSeries::sum(Sets& dipoles) {
+int PerturbationSolver::sum(Sets& dipoles) {
     const size_t numSets = dipoles.size();
     for (size_t n = 0; n < weights.size(); n++) {
         reshape(fields[n], numSets, sites.size());
@@ -21,37 +21,37 @@ int PerturbationSeries::sum(Sets& dipoles) {
             reshape(hessians[n - 1], numSets, sites.size());
             interactions.computeMutualHessians(newest, fields[n], hessians[n - 1]);
         }
-        sites.team.forEach("addOrder", sites.size(), [&](int site) {
+        sites.team.forEach("addOrder", sites.size(), [&](int sorted) {
             for (size_t set = 0; set < numSets; set++) {
                 if (n == 0)
-                    fields[0][set][site] += sites.field;
-                newest[set][site] = fields[n][set][site] * sites.polarizabilities[site];
-                dipoles[set][site] = (n == 0 ? Vector{} : dipoles[set][site]) + newest[set][site] * weights[n];
-                if (!std::isfinite(dot(dipoles[set][site], dipoles[set][site])))
-                    failForceOverflow(MultipoleForceName, *sites.structure, sites.order.particleOf(site));
+                    fields[0][set][sorted] += sites.field;
+                newest[set][sorted] = fields[n][set][sorted] * sites.polarizabilities[sorted];
+                dipoles[set][sorted] = (n == 0 ? Vector{} : dipoles[set][sorted]) + newest[set][sorted] * weights[n];
+                if (!std::isfinite(dot(dipoles[set][sorted], dipoles[set][sorted])))
+                    failForceOverflow(MultipoleForceName, *sites.structure, sites.order.particleOf(sorted));
             }
         });
     }
     return static_cast<int>(hessians.size());
 }
 
-Vector PerturbationSeries::partnerOf(size_t n, size_t set, int site) const {
+Vector PerturbationSolver::partnerOf(size_t n, size_t set, int sorted) const {
     Vector field{};
     for (size_t l = 0; l + n + 1 < weights.size(); l++)
-        field += fields[l][set][site] * weights[l + n + 1];
-    return field * sites.polarizabilities[site];
+        field += fields[l][set][sorted] * weights[l + n + 1];
+    return field * sites.polarizabilities[sorted];
 }
 
-Vector PerturbationSeries::couplingForce(int site) const {
+Vector PerturbationSolver::couplingForce(int sorted) const {
     const size_t numSets = newest.size();
     Vector force{};
     for (size_t n = 0; n < hessians.size(); n++)
         for (size_t set = 0; set < numSets; set++)
-            force -= apply(hessians[n][set][site], partnerOf(n, numSets - 1 - set, site));
+            force -= apply(hessians[n][set][sorted], partnerOf(n, numSets - 1 - set, sorted));
     return force * (1.0 / static_cast<double>(numSets));
 }
 
-Scalar::Matrix PerturbationSeries::couplingVirial() {
+Scalar::Matrix PerturbationSolver::couplingVirial() {
     // Each term has the form of the Mutual energy of two sets of dipoles without permanent moments.
     Scalar::Matrix virial{};
     const Moments none(sites.size());
@@ -59,9 +59,9 @@ Scalar::Matrix PerturbationSeries::couplingVirial() {
     SiteSums sums;
     sums.wantVirial = true;
     for (size_t n = 0; n < hessians.size(); n++) {
-        sites.team.forEach("pairOrders", sites.size(), [&](int site) {
-            pair[0][site] = fields[n].front()[site] * sites.polarizabilities[site];
-            pair[1][site] = partnerOf(n, newest.size() - 1, site);
+        sites.team.forEach("pairOrders", sites.size(), [&](int sorted) {
+            pair[0][sorted] = fields[n].front()[sorted] * sites.polarizabilities[sorted];
+            pair[1][sorted] = partnerOf(n, newest.size() - 1, sorted);
         });
         interactions.computeSums(none, pair, true, sums);
         virial += sums.virial;
@@ -69,11 +69,11 @@ Scalar::Matrix PerturbationSeries::couplingVirial() {
     return virial;
 }
 
-double PerturbationSeries::byPolarizability(int site) const {
+double PerturbationSolver::byPolarizability(int sorted) const {
     double sum = 0.0;
     for (size_t l = 0; l < weights.size(); l++)
         for (size_t n = 0; l + n < weights.size(); n++)
-            sum += weights[l + n] * dot(fields[l].front()[site], fields[n].back()[site]);
+            sum += weights[l + n] * dot(fields[l].front()[sorted], fields[n].back()[sorted]);
     return -0.5 * sum;
 }
 

@@ -9,26 +9,26 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
  * Direct and Extrapolated polarization: mu = sum_n w_n alpha f(n), with f(0) = E and f(n+1) = T alpha f(n). Direct is
  * the series of one order.
  */
-class PerturbationSeries {
+class PerturbationSolver {
 public:
-    PerturbationSeries(const Sites& sites, Interactions& interactions);
+    PerturbationSolver(const MultipoleSites& sites, Interactions& interactions);
 
     /** Overwrites the dipoles. Returns the number of times that it applied T. */
     int sum(Sets& dipoles);
 
     /** The force on a site from the change of T, which the sums at fixed dipoles lack. */
-    Vector couplingForce(int site) const;
+    Vector couplingForce(int sorted) const;
     /** The virial of those forces. */
     Scalar::Matrix couplingVirial();
     /** dU/d(alpha) = -(1/2) sum over l and n of w_(l+n) f_d(l).f_p(n) */
-    double byPolarizability(int site) const;
+    double byPolarizability(int sorted) const;
     size_t bytes() const { return totalBytes(fields, hessians, newest); }
 
 private:
     /** sum over l of w_(l+n+1) alpha f(l): the dipole of one set that meets order n of the other. */
-    Vector partnerOf(size_t n, size_t set, int site) const;
+    Vector partnerOf(size_t n, size_t set, int sorted) const;
 
-    const Sites& sites;
+    const MultipoleSites& sites;
     Interactions& interactions;
     const std::vector<double> weights;
     std::vector<Sets> fields;       ///< f(n)

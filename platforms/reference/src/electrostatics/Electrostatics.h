@@ -58,7 +58,7 @@ private:
     Vec3 externalField;
     std::vector<Multipole> moments;
     RealSpace realSpace;
-    std::optional<ReciprocalSpace> reciprocalSpace;
+    std::optional<Ewald> reciprocalSpace;
     std::vector<SiteTerms> permanentTerms;
     Sets fixedFields;
 };

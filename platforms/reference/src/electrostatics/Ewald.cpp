@@ -49,8 +49,7 @@ std::vector<Multipole> withDipoles(std::vector<Multipole> moments, const Vectors
 
 } // namespace
 
-ReciprocalSpace::ReciprocalSpace(const MultipoleModel& model, const Structure& structure,
-                                 const std::vector<Multipole>& moments)
+Ewald::Ewald(const MultipoleModel& model, const Structure& structure, const std::vector<Multipole>& moments)
     : moments(moments), numSites(static_cast<int>(moments.size())), beta(model.ewaldAlpha),
       selfField(4.0 * beta * beta * beta / (3.0 * std::sqrt(Pi))), grid(model, structure),
       permanentPotential(moments.size()) {
@@ -63,11 +62,11 @@ ReciprocalSpace::ReciprocalSpace(const MultipoleModel& model, const Structure& s
         permanentPotential[i] = grid.gather(potential, i, 3)[0];
 }
 
-ComplexGrid ReciprocalSpace::solve(const Sets& dipoles) const {
+ComplexGrid Ewald::solve(const Sets& dipoles) const {
     return grid.solve(asMultipoles(dipoles[SetD]), asMultipoles(dipoles[SetP]));
 }
 
-void ReciprocalSpace::addPermanent(std::vector<SiteTerms>& terms, Sets& fields) const {
+void Ewald::addPermanent(std::vector<SiteTerms>& terms, Sets& fields) const {
     for (int i = 0; i < numSites; i++) {
         const Multipole& m = moments[i];
         const SitePotential& phi = permanentPotential[i];
@@ -79,7 +78,7 @@ void ReciprocalSpace::addPermanent(std::vector<SiteTerms>& terms, Sets& fields) 
     }
 }
 
-void ReciprocalSpace::addMutualField(const Sets& dipoles, Sets& fields) const {
+void Ewald::addMutualField(const Sets& dipoles, Sets& fields) const {
     const ComplexGrid potential = solve(dipoles);
     for (int i = 0; i < numSites; i++) {
         const std::array<SitePotential, 2> phi = grid.gather(potential, i, 1);
@@ -88,7 +87,7 @@ void ReciprocalSpace::addMutualField(const Sets& dipoles, Sets& fields) const {
     }
 }
 
-void ReciprocalSpace::addPolarizationGradients(const Induced& induced, std::vector<SiteTerms>& terms) const {
+void Ewald::addPolarizationGradients(const Induced& induced, std::vector<SiteTerms>& terms) const {
     // Both sets feel the same long-range field, so only their mean interacts with the permanent moments.
     const ComplexGrid potential = solve(induced.dipoles);
     for (int i = 0; i < numSites; i++) {
@@ -110,8 +109,8 @@ void ReciprocalSpace::addPolarizationGradients(const Induced& induced, std::vect
     }
 }
 
-void ReciprocalSpace::addFieldsAt(const Selection& targets, const std::vector<Multipole>& sources, const Sets& dipoles,
-                                  Sets& fields) const {
+void Ewald::addFieldsAt(const Selection& targets, const std::vector<Multipole>& sources, const Sets& dipoles,
+                        Sets& fields) const {
     const ComplexGrid potential = grid.solve(withDipoles(sources, dipoles[SetD]), withDipoles(sources, dipoles[SetP]));
     for (int i = 0; i < numSites; i++) {
         if (!targets[i])
@@ -122,8 +121,8 @@ void ReciprocalSpace::addFieldsAt(const Selection& targets, const std::vector<Mu
     }
 }
 
-void ReciprocalSpace::addTestEnergies(const Selection& targets, const std::vector<Multipole>& tests,
-                                      const Sets& dipoles, std::vector<double>& energies) const {
+void Ewald::addTestEnergies(const Selection& targets, const std::vector<Multipole>& tests, const Sets& dipoles,
+                            std::vector<double>& energies) const {
     const ComplexGrid potential = solve(dipoles);
     for (int i = 0; i < numSites; i++) {
         if (!targets[i])
@@ -136,8 +135,7 @@ void ReciprocalSpace::addTestEnergies(const Selection& targets, const std::vecto
     }
 }
 
-Matrix3 ReciprocalSpace::strainDerivative(const std::vector<Multipole>& first,
-                                          const std::vector<Multipole>& second) const {
+Matrix3 Ewald::strainDerivative(const std::vector<Multipole>& first, const std::vector<Multipole>& second) const {
     Matrix3 strain = grid.influenceStrain(first, second);
     const ComplexGrid potential = grid.solve(first, second);
     for (int i = 0; i < numSites; i++) {
@@ -148,7 +146,7 @@ Matrix3 ReciprocalSpace::strainDerivative(const std::vector<Multipole>& first,
     return strain;
 }
 
-Matrix3 ReciprocalSpace::strainDerivative(const Induced& induced) const {
+Matrix3 Ewald::strainDerivative(const Induced& induced) const {
     // With B that energy and M the moments, U = (1/2) B(M, M + mu_d + mu_p) + (1/2) the couplings' B(d, p).
     Matrix3 strain;
     addScaled(

@@ -6,10 +6,10 @@
 namespace OpenMMPolar::Reference {
 
 /** The long-range, self and net-charge terms of the Ewald sum at one structure. Outputs are added to. */
-class ReciprocalSpace {
+class Ewald {
 public:
     /** The moments must outlive this object. */
-    ReciprocalSpace(const MultipoleModel& model, const Structure& structure, const std::vector<Multipole>& moments);
+    Ewald(const MultipoleModel& model, const Structure& structure, const std::vector<Multipole>& moments);
 
     /** Adds the terms and the fields of the permanent moments. */
     void addPermanent(std::vector<SiteTerms>& terms, Sets& fields) const;
@@ -38,7 +38,7 @@ private:
     double selfField; ///< times a dipole, this cancels its long-range field at its own site
     double netCharge = 0.0;
     double backgroundPotential; ///< of the uniform charge that neutralizes it
-    PmeGrid grid;
+    Mesh grid;
     std::vector<SitePotential> permanentPotential;
 };
 

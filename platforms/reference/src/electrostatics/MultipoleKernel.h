@@ -46,7 +46,7 @@ private:
     MultipoleModel model;
     MultipoleControls controls;
     std::optional<Evaluation> last;
-    DipolePredictor predictor;
+    DipoleHistory predictor;
     SolverStatistics statistics;
 };
 

@@ -6,7 +6,7 @@ namespace OpenMMPolar::Reference {
 
 using Complex = std::complex<double>;
 
-class PmeGrid::Derivatives {
+class Mesh::Derivatives {
 public:
     Complex& at(int p, int q, int r) { return values[p][q][r]; }
     const Complex& at(int p, int q, int r) const { return values[p][q][r]; }
@@ -57,7 +57,7 @@ private:
     std::array<std::array<std::array<Complex, NumDerivatives>, NumDerivatives>, NumDerivatives> values{};
 };
 
-PmeGrid::PmeGrid(const MultipoleModel& model, const Structure& structure)
+Mesh::Mesh(const MultipoleModel& model, const Structure& structure)
     : sizes(model.grid), beta(model.ewaldAlpha), toFractions(reciprocalBox(structure)),
       splines(structure.positions.size()) {
     for (int axis = 0; axis < 3; axis++) {
@@ -68,7 +68,7 @@ PmeGrid::PmeGrid(const MultipoleModel& model, const Structure& structure)
     computeInfluence(volumeOf(structure.box));
 }
 
-PmeGrid::Spline PmeGrid::computeSpline(double fraction, int size) {
+Mesh::Spline Mesh::computeSpline(double fraction, int size) {
     // The grid starts half a box from the origin. Point g has the weight M_5(coordinate - g).
     const double coordinate = size * (fraction + 0.5 - std::floor(fraction + 0.5));
     const int base = static_cast<int>(coordinate);
@@ -97,7 +97,7 @@ PmeGrid::Spline PmeGrid::computeSpline(double fraction, int size) {
 }
 
 template <typename Visitor>
-void PmeGrid::forEachWave(const Visitor& visit) const {
+void Mesh::forEachWave(const Visitor& visit) const {
     const auto wave = [&](int axis, int n) { return toFractions[axis] * (2 * n < sizes[axis] ? n : n - sizes[axis]); };
     for (int x = 0; x < sizes[0]; x++)
         for (int y = 0; y < sizes[1]; y++)
@@ -105,7 +105,7 @@ void PmeGrid::forEachWave(const Visitor& visit) const {
                 visit(x, y, z, wave(0, x) + wave(1, y) + wave(2, z));
 }
 
-void PmeGrid::computeInfluence(double volume) {
+void Mesh::computeInfluence(double volume) {
     const std::array<std::vector<double>, 3> moduli = {computePmeModuli(sizes[0]), computePmeModuli(sizes[1]),
                                                        computePmeModuli(sizes[2])};
     // G = exp(-pi^2 m^2 / beta^2) / (pi V m^2 b_x b_y b_z), and nothing at m = 0.
@@ -116,7 +116,7 @@ void PmeGrid::computeInfluence(double volume) {
     });
 }
 
-Matrix3 PmeGrid::influenceStrain(const std::vector<Multipole>& first, const std::vector<Multipole>& second) const {
+Matrix3 Mesh::influenceStrain(const std::vector<Multipole>& first, const std::vector<Multipole>& second) const {
     const std::vector<Multipole> none(first.size());
     const ComplexGrid ofFirst = transform(first, none), ofSecond = transform(second, none);
     // dG/d(eps_ab) = G [2 (1/m^2 + pi^2/beta^2) m_a m_b - delta_ab]
@@ -131,7 +131,7 @@ Matrix3 PmeGrid::influenceStrain(const std::vector<Multipole>& first, const std:
     return strain;
 }
 
-ComplexGrid PmeGrid::transform(const std::vector<Multipole>& real, const std::vector<Multipole>& imaginary) const {
+ComplexGrid Mesh::transform(const std::vector<Multipole>& real, const std::vector<Multipole>& imaginary) const {
     const auto inGridCoordinates = [&](const Multipole& m) {
         return Multipole{m.charge, multiply(toGrid, m.dipole), transformSymmetric(toGrid, m.quadrupole)};
     };
@@ -147,7 +147,7 @@ ComplexGrid PmeGrid::transform(const std::vector<Multipole>& real, const std::ve
     return grid;
 }
 
-ComplexGrid PmeGrid::solve(const std::vector<Multipole>& real, const std::vector<Multipole>& imaginary) const {
+ComplexGrid Mesh::solve(const std::vector<Multipole>& real, const std::vector<Multipole>& imaginary) const {
     ComplexGrid grid = transform(real, imaginary);
     for (size_t k = 0; k < grid.size(); k++)
         grid[k] *= influence[k];
@@ -155,7 +155,7 @@ ComplexGrid PmeGrid::solve(const std::vector<Multipole>& real, const std::vector
     return grid;
 }
 
-void PmeGrid::spread(int site, const Derivatives& source, int order, ComplexGrid& grid) const {
+void Mesh::spread(int site, const Derivatives& source, int order, ComplexGrid& grid) const {
     const auto& [x, y, z] = splines[site];
     for (int i = 0; i < PmeOrder; i++)
         for (int j = 0; j < PmeOrder; j++)
@@ -169,7 +169,7 @@ void PmeGrid::spread(int site, const Derivatives& source, int order, ComplexGrid
             }
 }
 
-std::array<SitePotential, 2> PmeGrid::gather(const ComplexGrid& potential, int site, int order) const {
+std::array<SitePotential, 2> Mesh::gather(const ComplexGrid& potential, int site, int order) const {
     const auto& [x, y, z] = splines[site];
     Derivatives sums;
     for (int i = 0; i < PmeOrder; i++)

@@ -19,9 +19,9 @@ struct SitePotential {
  * Smooth particle mesh Ewald at one structure: spreading, convolution and gathering. The grid is complex and the
  * convolution real, so one pass serves two independent sources, one in each part.
  */
-class PmeGrid {
+class Mesh {
 public:
-    PmeGrid(const MultipoleModel& model, const Structure& structure);
+    Mesh(const MultipoleModel& model, const Structure& structure);
 
     /** The long-range potential of two sources, each with one multipole per site. */
     ComplexGrid solve(const std::vector<Multipole>& real, const std::vector<Multipole>& imaginary) const;

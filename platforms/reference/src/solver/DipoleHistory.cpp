@@ -13,7 +13,7 @@ bool hasMoved(const Structure& structure, const Vectors& earlier) {
 
 } // namespace
 
-std::optional<Sets> DipolePredictor::guess(double time, const std::vector<double>& factors) const {
+std::optional<Sets> DipoleHistory::guess(double time, const std::vector<double>& factors) const {
     const PredictorSchedule::Plan plan = schedule.plan(time);
     if (!plan.hasGuess)
         return std::nullopt;
@@ -27,8 +27,8 @@ std::optional<Sets> DipolePredictor::guess(double time, const std::vector<double
     return dipoles;
 }
 
-void DipolePredictor::record(double time, const Structure& structure, const Solution& solution,
-                             const std::vector<double>& factors) {
+void DipoleHistory::record(double time, const Structure& structure, const Solution& solution,
+                           const std::vector<double>& factors) {
     const PredictorSchedule::Plan plan = schedule.plan(time);
     const bool moved = plan.newestSlot < 0 || hasMoved(structure, slots[plan.newestSlot].positions);
     slots[plan.storeSlot] = {solution.induced.dipoles, structure.positions};

@@ -10,7 +10,7 @@ namespace OpenMMPolar::Reference {
  * Keeps the past solutions that a PredictorSchedule turns into the solver's first guess. They are kept per unit of each
  * site's polarizability factor, so that a guess follows a change of the factors, and is zero where one is zero.
  */
-class DipolePredictor {
+class DipoleHistory {
 public:
     /** The guess for a solve at this time (ps), if the history offers one. */
     std::optional<Sets> guess(double time, const std::vector<double>& factors) const;

@@ -22,9 +22,9 @@ int longest(const Vectors& vectors) {
 }
 
 /** Solves mu = alpha (E + T mu). */
-class MutualSolver {
+class DiisSolver {
 public:
-    explicit MutualSolver(const Electrostatics& electrostatics)
+    explicit DiisSolver(const Electrostatics& electrostatics)
         : electrostatics(electrostatics), model(electrostatics.getModel()), structure(electrostatics.getStructure()) {}
 
     Solution solve(const std::optional<Sets>& guess) {
@@ -147,7 +147,7 @@ std::vector<double> orderWeightsOf(const MultipoleModel& model) {
 Solution solveDipoles(const Electrostatics& electrostatics, const std::optional<Sets>& guess) {
     const MultipoleModel& model = electrostatics.getModel();
     if (model.polarization == PolarizableMultipoleForce::Mutual)
-        return MutualSolver(electrostatics).solve(guess);
+        return DiisSolver(electrostatics).solve(guess);
     return sumOrders(electrostatics, orderWeightsOf(model));
 }
 

@@ -31,14 +31,14 @@ MultipoleParameters::MultipoleParameters(Device& device)
       moments(device, "localMoments", Scalar::Real, 4, 2 * static_cast<size_t>(device.numAtoms())),
       momentsYz(device, "localMomentsYz", Scalar::Real, 1, device.numAtoms()),
       polarities(device, "particlePolarities", Scalar::Real, 4, device.numAtoms()),
-      reaches(device, "particleReaches", Scalar::Real, 2, device.numAtoms()),
+      ranges(device, "particleRanges", Scalar::Real, 2, device.numAtoms()),
       groups(device, "groups", Scalar::Int, 2, device.numAtoms()), controls(device, "controls", Scalar::Real, 1, 0),
       device(device) {}
 
 void MultipoleParameters::upload(const MultipoleModel& newModel, bool polarizable) {
     model = &newModel;
     std::vector<int> definitions;
-    std::vector<double> low, high, yz, polarity, reach;
+    std::vector<double> low, high, yz, polarity, range;
     for (const MultipoleSite& site : model->sites) {
         const std::array<double, 6>& q = site.quadrupole;
         const std::array<double, 4> values = polarityOf(site);
@@ -48,15 +48,15 @@ void MultipoleParameters::upload(const MultipoleModel& newModel, bool polarizabl
         yz.push_back(q[4]);
         polarity.insert(polarity.end(), values.begin(), values.end());
     }
-    for (const std::array<double, 2>& range : computeDampingRanges(newModel, device.isDouble(Scalar::Real)))
-        for (const double value : range)
-            reach.push_back(polarizable ? value : 0.0);
+    for (const std::array<double, 2>& ofSite : computeDampingRanges(newModel, device.isDouble(Scalar::Real)))
+        for (const double value : ofSite)
+            range.push_back(polarizable ? value : 0.0);
     low.insert(low.end(), high.begin(), high.end());
     frames.upload(std::move(definitions));
     moments.upload(std::move(low));
     momentsYz.upload(std::move(yz));
     polarities.upload(std::move(polarity));
-    reaches.upload(std::move(reach));
+    ranges.upload(std::move(range));
     exclude({});
 }
 

@@ -19,7 +19,7 @@ public:
     int startOfSlopes(int derivative) const;
 
     /// The moments are in the local frames.
-    DeviceArray frames, moments, momentsYz, polarities, reaches;
+    DeviceArray frames, moments, momentsYz, polarities, ranges;
     /// `groups` holds the places of each site's two factors in a table of `controls`.
     DeviceArray groups, controls;
 

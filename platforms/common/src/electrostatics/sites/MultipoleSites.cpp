@@ -33,9 +33,9 @@ MultipoleSites::MultipoleSites(Device& device, SpatialOrder& order, Results& res
       pastPositions(real4s(device, "pastPositions", variant.mutual ? PredictorSchedule::NumSlots : 0)),
       momentsYz(device, "momentsYz", Scalar::Real, 1, device.numAtoms()), parameters(device),
       moments(real4s(device, "moments", 2)), polarities(real4s(device, "polarities", 1)),
-      reaches(device, "reaches", Scalar::Real, 2, device.numAtoms()),
-      dipoles(real4s(device, "dipoles", variant.numSets)), residuals(real4s(device, "residuals", variant.numSets)),
-      sources(real4s(device, "sources", variant.numSets)), realField(real4s(device, "realField", variant.numSets)),
+      ranges(device, "ranges", Scalar::Real, 2, device.numAtoms()), dipoles(real4s(device, "dipoles", variant.numSets)),
+      residuals(real4s(device, "residuals", variant.numSets)), sources(real4s(device, "sources", variant.numSets)),
+      realField(real4s(device, "realField", variant.numSets)),
       reciprocalField(real4s(device, "reciprocalField", variant.numSets)),
       realHessians(real4s(device, "realHessians", variant.extrapolated ? 2 * variant.numSets : 0)),
       reciprocalHessians(real4s(device, "reciprocalHessians", variant.extrapolated ? 2 * variant.numSets : 0)),
@@ -67,12 +67,12 @@ void MultipoleSites::enqueueBeginning(const PredictorSchedule::Plan& newPlan) {
 
 void MultipoleSites::enqueuePreparation() {
     programs[ForcesOnly].launch("prepareSites", device.numAtoms(), order.args(), order.contextSlots, parameters.frames,
-                                parameters.moments, parameters.momentsYz, parameters.polarities, parameters.reaches,
+                                parameters.moments, parameters.momentsYz, parameters.polarities, parameters.ranges,
                                 parameters.groups, parameters.controls, plan, pastDipoles, pastPositions, momentArgs(),
-                                polarities, reaches, dipoles, totals.recordArgs(), results.status);
+                                polarities, ranges, dipoles, totals.recordArgs(), results.status);
 }
 
-void MultipoleSites::enqueueFinish(Wanted wanted) {
+void MultipoleSites::enqueueFinish(Outputs wanted) {
     programs[wanted].launch("finishSites", device.numAtoms(), order.args(), parameters.frames, momentArgs(), polarities,
                             dipoles, residuals, realSums, reciprocalSums, realVirials, reciprocalVirials, orderForces,
                             parameters.controls, plan, pastDipoles, pastPositions, totals.terms, results.shares,
@@ -120,8 +120,8 @@ std::vector<double> MultipoleSites::computePotential(const std::vector<Vec3>& po
     devicePoints.upload(std::move(coordinates));
     for (int first = 0; first < device.numAtoms(); first += PotentialSources) {
         const int end = std::min(device.numAtoms(), first + PotentialSources);
-        const Teamwork work = {static_cast<int>(points.size()), device.layout().warp, 0.25 * (end - first) + 32.0};
-        queryProgram.launchTeams("computePotential", work, first, end, order.args(), order.origin, momentArgs(),
+        const Workload work = {static_cast<int>(points.size()), device.layout().warp, 0.25 * (end - first) + 32.0};
+        queryProgram.launchRange("computePotential", work, first, end, order.args(), order.origin, momentArgs(),
                                  dipoles, devicePoints, potential);
     }
     std::vector<double> result = potential.downloadReals();

@@ -8,9 +8,6 @@
 
 namespace OpenMMPolar {
 
-/// The stages that turn dipoles into results count as this pass.
-constexpr int ResultsPass = Unset;
-
 /** Whether a pass has the field of the permanent moments and the dipoles. The others have that of `sources`. */
 inline bool hasAllSources(int pass) {
     return pass == 0 || pass == ResultsPass;
@@ -34,7 +31,7 @@ public:
     /** Not for replay. A storeSlot of -1 leaves the history alone. */
     void enqueueBeginning(const PredictorSchedule::Plan& newPlan);
     void enqueuePreparation();
-    void enqueueFinish(Wanted wanted);
+    void enqueueFinish(Outputs wanted);
     /** The sites' terms of one of the model's derivatives. With a field, it needs SpatialOrder::updateUnwrapping(). */
     void enqueueDerivative(int index);
     /** Needs SpatialOrder::updateUnwrapping(). */
@@ -62,7 +59,7 @@ private:
 
 public:
     MultipoleParameters parameters;
-    DeviceArray moments, polarities, reaches;
+    DeviceArray moments, polarities, ranges;
     /// For each set. `sources` are the dipoles whose field a pass after the first computes.
     DeviceArray dipoles, residuals, sources;
     /// What the two spaces hand on: for each set, fields and (Extrapolated) Hessians; and for each site, a SiteSum.

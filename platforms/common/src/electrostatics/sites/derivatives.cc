@@ -29,7 +29,7 @@ KERNEL void differentiateSites(ORDER_ARGS, CONTEXT_ARGS, GLOBAL const int4* REST
                                FIELD_ARGS, int numOrders, GLOBAL const real* RESTRICT weights,
                                GLOBAL const real4* RESTRICT orderFields, GLOBAL real* RESTRICT terms, STATUS_ARG) {
     const int slot = GLOBAL_ID;
-    if (slot >= numAtoms || isPassSkipped(status, Unset))
+    if (slot >= numAtoms || isPassSkipped(status, ResultsPass))
         return;
     GLOBAL const real* slopes = controls + slopeStart;
     const real3 field = externalField(controls), fieldSlope = externalField(slopes);

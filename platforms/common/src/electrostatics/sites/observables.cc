@@ -7,23 +7,23 @@
 #include "physics/core/pairTerms.h"
 
 // The electrostatic potential at arbitrary points: a plain sum over the nearest images, with the d dipoles.
-// A team takes one point, and adds the potential of atoms [firstSource, endSource) to its result, in kJ/mol/e.
+// A lane group takes one point, and adds the potential of atoms [firstSource, endSource) to its result, in kJ/mol/e.
 KERNEL void computePotential(RANGE_ARGS, int firstSource, int endSource, ORDER_ARGS,
                              GLOBAL const mixed4* RESTRICT origin, MOMENT_ARGS, GLOBAL const real4* RESTRICT dipoles,
                              GLOBAL const mixed4* RESTRICT points, GLOBAL mixed* RESTRICT results) {
-    const Team team = JOIN_TEAM(WARP_SIZE);
-    const mixed4 point = points[team.atom], shift = *origin;
+    const LaneGroup lanes = JOIN_LANE_GROUP(WARP_SIZE);
+    const mixed4 point = points[lanes.sorted], shift = *origin;
     const Position position = encodePosition(point.x - shift.x, point.y - shift.y, point.z - shift.z, 0, box);
     mixed sum = 0;
-    for (int j = firstSource + team.lane; j < endSource; j += team.size) {
+    for (int j = firstSource + lanes.lane; j < endSource; j += lanes.size) {
         const real3 r = separation(position, positions[j], box);
         Multipole m = LOAD_MULTIPOLE(j);
         m.dipole += xyz(dipoles[j]);
         sum += multipoleSource(m, r, coulombRadial(RSQRT(dot(r, r) < SAME_POINT * SAME_POINT ? 0 : dot(r, r)))).a[0];
     }
-    const real total = teamSum(team.size, (real)sum);
-    if (team.leads)
-        results[team.atom] += COULOMB_CONSTANT * total;
+    const real total = laneSum(lanes.size, (real)sum);
+    if (lanes.leads)
+        results[lanes.sorted] += COULOMB_CONSTANT * total;
 }
 
 // The three parts of the system's dipole, with the positions unwrapped.

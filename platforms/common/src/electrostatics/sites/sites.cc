@@ -18,10 +18,10 @@ KERNEL void beginEvaluation(Plan newPlan, GLOBAL Plan* RESTRICT plan, STATUS_ARG
 // dipoles.
 KERNEL void prepareSites(ORDER_ARGS, GLOBAL const int* RESTRICT contextSlots, GLOBAL const int4* RESTRICT frames,
                          GLOBAL const real4* RESTRICT localMoments, GLOBAL const real* RESTRICT localMomentsYz,
-                         GLOBAL const real4* RESTRICT particlePolarities, GLOBAL const real2* RESTRICT particleReaches,
+                         GLOBAL const real4* RESTRICT particlePolarities, GLOBAL const real2* RESTRICT particleRanges,
                          GROUPS_ARG, CONTROLS_ARG, HISTORY_ARGS, GLOBAL real4* RESTRICT moments,
                          GLOBAL real* RESTRICT momentsYz, GLOBAL real4* RESTRICT polarities,
-                         GLOBAL real2* RESTRICT reaches, GLOBAL real4* RESTRICT dipoles, RECORD_ARGS, STATUS_ARG) {
+                         GLOBAL real2* RESTRICT ranges, GLOBAL real4* RESTRICT dipoles, RECORD_ARGS, STATUS_ARG) {
     const int i = GLOBAL_ID;
     if (i >= numAtoms)
         return;
@@ -50,7 +50,7 @@ KERNEL void prepareSites(ORDER_ARGS, GLOBAL const int* RESTRICT contextSlots, GL
     }
     storeMultipole(i, numAtoms, moments, momentsYz, scaledMultipole(m, momentFactor));
     polarities[i] = polarity;
-    reaches[i] = particleReaches[particle];
+    ranges[i] = particleRanges[particle];
     if (!GIVEN_DIPOLES)
         storeVectors(dipoles, i, numAtoms, guess);
 }
@@ -76,7 +76,7 @@ KERNEL void finishSites(ORDER_ARGS, GLOBAL const int4* RESTRICT frames, MOMENT_A
                         CONTROLS_ARG, HISTORY_ARGS, GLOBAL real* RESTRICT terms, GLOBAL real4* RESTRICT shares,
                         STATUS_ARG) {
     const int i = GLOBAL_ID;
-    if (i >= numAtoms || isPassSkipped(status, Unset))
+    if (i >= numAtoms || isPassSkipped(status, ResultsPass))
         return;
     const Position position = positions[i];
     const int particle = particleOf(position);

@@ -77,36 +77,36 @@ KernelArgs RealSpace::listArgs() {
 
 KernelArgs RealSpace::pairArgs() {
     return listProgram.pack(order.args(), listArgs(), scaledPairs.args(listProgram), scales, sites.polarities,
-                            sites.reaches, numTholeTypes, pairTholes, beta);
+                            sites.ranges, numTholeTypes, pairTholes, beta);
 }
 
-Teamwork RealSpace::work(int teamSize) const {
+Workload RealSpace::work(int numLanes) const {
     const int pairs = order.isPeriodic() ? farCapacity + nearCapacity : device.numAtoms();
-    return {device.numAtoms(), teamSize, static_cast<double>(pairs)};
+    return {device.numAtoms(), numLanes, static_cast<double>(pairs)};
 }
 
 void RealSpace::enqueueLists() {
-    listProgram.launchTeams("buildPairLists", work(device.layout().search), pairArgs(), order.cellStarts, cutoff,
+    listProgram.launchRange("buildPairLists", work(device.layout().search), pairArgs(), order.cellStarts, cutoff,
                             results.coincidentWith, results.status);
 }
 
 void RealSpace::enqueueField(int pass) {
     if (hasAllSources(pass))
-        fieldProgram.launchTeams("computeFirstField", work(device.layout().field), pairArgs(), sites.momentArgs(),
+        fieldProgram.launchRange("computeFirstField", work(device.layout().field), pairArgs(), sites.momentArgs(),
                                  sites.dipoles, sites.realField, couplings, results.status, pass);
     else
-        fieldProgram.launchTeams("computeMutualField", work(device.layout().field), pairArgs(), sites.sources,
+        fieldProgram.launchRange("computeMutualField", work(device.layout().field), pairArgs(), sites.sources,
                                  sites.realField, sites.realHessians, results.status, pass);
 }
 
 void RealSpace::enqueueNearField(DeviceArray& source, double weight, DeviceArray& result, int pass) {
-    nearProgram.launchTeams("applyNearField", {device.numAtoms(), device.layout().near, 0.5 * nearCapacity},
+    nearProgram.launchRange("applyNearField", {device.numAtoms(), device.layout().near, 0.5 * nearCapacity},
                             device.numAtoms(), listArgs(), couplings, sites.polarities, sites.residuals, source, weight,
                             result, results.status, pass);
 }
 
-void RealSpace::enqueueForces(Wanted wanted) {
-    forcePrograms[wanted].launchTeams("computePairForces", work(device.layout().force), pairArgs(), sites.momentArgs(),
+void RealSpace::enqueueForces(Outputs wanted) {
+    forcePrograms[wanted].launchRange("computePairForces", work(device.layout().force), pairArgs(), sites.momentArgs(),
                                       sites.dipoles, sites.realSums, sites.realVirials, results.status);
 }
 

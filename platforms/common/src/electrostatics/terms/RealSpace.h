@@ -18,15 +18,15 @@ public:
     void enqueueLists();
     /** See hasAllSources() for whose field a pass gives. */
     void enqueueField(int pass);
-    /** result = residuals + weight N source, with source and result rounded */
+    /** result = residuals + weight N source, with source and result in bfloat16 */
     void enqueueNearField(DeviceArray& source, double weight, DeviceArray& result, int pass);
-    void enqueueForces(Wanted wanted);
+    void enqueueForces(Outputs wanted);
 
 private:
     void setCapacities(double far, double near);
     KernelArgs listArgs();
     KernelArgs pairArgs();
-    Teamwork work(int teamSize) const;
+    Workload work(int numLanes) const;
 
     Device& device;
     SpatialOrder& order;

@@ -4,11 +4,11 @@
 #include "primitives/bfloat16.cc"
 #include "primitives/failures.cc"
 
-FUNCTION void storeTeamField(Team team, GLOBAL real4* RESTRICT fields, int numAtoms, Vectors field) {
+FUNCTION void storeLaneField(LaneGroup lanes, GLOBAL real4* RESTRICT fields, int numAtoms, Vectors field) {
     FOR_EACH_SET (set)
-        field.of[set] = teamSum3(team.size, field.of[set]);
-    if (team.leads)
-        storeVectors(fields, team.atom, numAtoms, field);
+        field.of[set] = laneSum3(lanes.size, field.of[set]);
+    if (lanes.leads)
+        storeVectors(fields, lanes.sorted, numAtoms, field);
 }
 
 // The solver needs the field at the polarizable sites, and a derivative needs it at those that vary. Under Mutual
@@ -28,11 +28,11 @@ KERNEL void BOUNDED(FIELD_BLOCKS) computeFirstField(RANGE_ARGS, PAIR_ARGS, MOMEN
                                                     GLOBAL int2* RESTRICT couplings, STATUS_ARG, int pass) {
     if (isPassSkipped(status, pass))
         return;
-    const Team team = JOIN_TEAM(FIELD_TEAM);
-    const Position position = positions[team.atom];
-    const Polarity polarity = loadPolarity(polarities, team.atom);
-    const int2 lengths = needsField(polarity, pass == Unset) ? listLengths[team.atom] : make_int2(0, 0);
-    if (DERIVATIVES && pass == Unset && !WARP_ANY(polarity.varies))
+    const LaneGroup lanes = JOIN_LANE_GROUP(FIELD_LANES);
+    const Position position = positions[lanes.sorted];
+    const Polarity polarity = loadPolarity(polarities, lanes.sorted);
+    const int2 lengths = needsField(polarity, pass == ResultsPass) ? listLengths[lanes.sorted] : make_int2(0, 0);
+    if (DERIVATIVES && pass == ResultsPass && !WARP_ANY(polarity.varies))
         return;
     Vectors field = zeroVectors();
     real3 unscaledField = zero3();
@@ -63,16 +63,16 @@ KERNEL void BOUNDED(FIELD_BLOCKS) computeFirstField(RANGE_ARGS, PAIR_ARGS, MOMEN
     FOR_EACH_SET (set)
         field.of[set] =
             addDipoleField(field.of[set], guess.of[set], r, scaledRadial(scale.w, parts.damped, parts.mesh));
-    if (GIVEN_DIPOLES || pass == Unset)
+    if (GIVEN_DIPOLES || pass == ResultsPass)
         continue;
-    if (team.active)
-        couplings[slot] = roundCoupling(r, scale.w * parts.damped.g[1], scale.w * parts.damped.g[2]);
+    if (lanes.active)
+        couplings[slot] = packCoupling(r, scale.w * parts.damped.g[1], scale.w * parts.damped.g[2]);
     if (pairInstability(r2, parts.damped, scale.w, polarity.polarizability, other.polarizability) >= 1)
         reportFailure(status, 0, Catastrophe, particleOf(position));
 #endif
     END_PAIRS
 
-    storeTeamField(team, fields, numAtoms, field);
+    storeLaneField(lanes, fields, numAtoms, field);
 }
 
 #if MUTUAL || EXTRAPOLATED
@@ -96,10 +96,10 @@ KERNEL void BOUNDED(MUTUAL_BLOCKS) computeMutualField(RANGE_ARGS, PAIR_ARGS, GLO
                                                       STATUS_ARG, int pass) {
     if (isPassSkipped(status, pass))
         return;
-    const Team team = JOIN_TEAM(FIELD_TEAM);
-    const Position position = positions[team.atom];
-    const Polarity polarity = loadPolarity(polarities, team.atom);
-    const int2 lengths = needsField(polarity, pass == Unset) ? listLengths[team.atom] : make_int2(0, 0);
+    const LaneGroup lanes = JOIN_LANE_GROUP(FIELD_LANES);
+    const Position position = positions[lanes.sorted];
+    const Polarity polarity = loadPolarity(polarities, lanes.sorted);
+    const int2 lengths = needsField(polarity, pass == ResultsPass) ? listLengths[lanes.sorted] : make_int2(0, 0);
     MutualSum sum;
     sum.field = zeroVectors();
     FOR_EACH_SET (set)
@@ -122,12 +122,12 @@ KERNEL void BOUNDED(MUTUAL_BLOCKS) computeMutualField(RANGE_ARGS, PAIR_ARGS, GLO
     addMutualPair(&sum, loadSources(sources, j, numAtoms), r, radial);
     END_PAIRS
 
-    storeTeamField(team, fields, numAtoms, sum.field);
+    storeLaneField(lanes, fields, numAtoms, sum.field);
 #if EXTRAPOLATED
     FOR_EACH_SET (set) {
-        const Tensor hessian = teamSumTensor(team.size, sum.hessian[set]);
-        if (team.leads)
-            storeTensor(hessians, set * numAtoms + team.atom, hessian);
+        const Tensor hessian = laneSumTensor(lanes.size, sum.hessian[set]);
+        if (lanes.leads)
+            storeTensor(hessians, set * numAtoms + lanes.sorted, hessian);
     }
 #endif
 }

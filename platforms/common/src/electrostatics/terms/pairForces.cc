@@ -14,14 +14,14 @@ KERNEL void BOUNDED(FORCE_BLOCKS - WANT_VIRIAL) computePairForces(RANGE_ARGS, PA
                                                                   GLOBAL const real4* RESTRICT dipoles,
                                                                   GLOBAL real4* RESTRICT sums,
                                                                   GLOBAL real* RESTRICT virials, STATUS_ARG) {
-    if (isPassSkipped(status, Unset))
+    if (isPassSkipped(status, ResultsPass))
         return;
-    const Team team = JOIN_TEAM(FORCE_TEAM);
-    const Position position = positions[team.atom];
-    const Polarity polarity = loadPolarity(polarities, team.atom);
-    const int2 lengths = listLengths[team.atom];
-    const Multipole permanent = LOAD_MULTIPOLE(team.atom);
-    const Vectors induced = loadInduced(dipoles, team.atom, numAtoms);
+    const LaneGroup lanes = JOIN_LANE_GROUP(FORCE_LANES);
+    const Position position = positions[lanes.sorted];
+    const Polarity polarity = loadPolarity(polarities, lanes.sorted);
+    const int2 lengths = listLengths[lanes.sorted];
+    const Multipole permanent = LOAD_MULTIPOLE(lanes.sorted);
+    const Vectors induced = loadInduced(dipoles, lanes.sorted, numAtoms);
     SiteSum sum = {zeroPotential(), zero3()};
     // The sum of force r^T. A pair's force is taken from the running sum, so that asking for it changes no bit of that.
     Matrix work = zeroMatrix();
@@ -42,12 +42,12 @@ KERNEL void BOUNDED(FORCE_BLOCKS - WANT_VIRIAL) computePairForces(RANGE_ARGS, PA
     work = addProduct(work, sum.force - before, r);
     END_PAIRS
 
-    sum = teamSiteSum(team, sum);
-    if (team.leads)
-        storeSiteSum(sums, team.atom, numAtoms, sum);
+    sum = laneSiteSum(lanes, sum);
+    if (lanes.leads)
+        storeSiteSum(sums, lanes.sorted, numAtoms, sum);
 #if WANT_VIRIAL
-    work = teamSumMatrix(team.size, work);
-    if (team.leads)
-        storeMatrix(virials + team.atom, numAtoms, addMatrix(zeroMatrix(), REAL(-0.5), work));
+    work = laneSumMatrix(lanes.size, work);
+    if (lanes.leads)
+        storeMatrix(virials + lanes.sorted, numAtoms, addMatrix(zeroMatrix(), REAL(-0.5), work));
 #endif
 }
