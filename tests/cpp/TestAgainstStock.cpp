@@ -57,9 +57,9 @@ class OnEachPlatform : public testing::TestWithParam<std::string> {};
 } // namespace
 
 TEST_P(OnEachPlatform, AgreesWithStock) {
-    // The other platforms compute pairs in single precision, unless told otherwise.
+    // The CPU platform has mixed precision, and a GPU has single precision unless told otherwise.
     const bool isDouble = GetParam() == "Reference";
-    const double tolerance = isDouble ? 1e-6 : 1e-4;
+    const double tolerance = isDouble ? 1e-6 : GetParam() == "CPU" ? 1e-5 : 1e-4;
     const Twins twins(true, [&](StockSystem& source) {
         source.stockMultipoles->setMutualInducedTargetEpsilon(isDouble ? 1e-9 : 1e-6);
     });

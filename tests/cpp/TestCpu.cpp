@@ -69,6 +69,6 @@ TEST(Cpu, AgreesWithReferenceOnALattice) {
     }
     const Simulation reference(system, positions, OpenMM::Platform::getPlatformByName("Reference"));
     const Simulation cpu(system, positions, OpenMM::Platform::getPlatformByName("CPU"));
-    EXPECT_NEAR(cpu.energy(), reference.energy(), 1e-4 * std::abs(reference.energy()));
-    EXPECT_LT(relativeError(cpu.forces(), reference.forces()), 1e-4);
+    EXPECT_NEAR(cpu.energy(), reference.energy(), 1e-5 * std::abs(reference.energy()));
+    EXPECT_LT(relativeError(cpu.forces(), reference.forces()), 1e-5);
 }

@@ -48,7 +48,7 @@ def test_forces_follow_the_platforms_own_energy(target):
     run = case.start(target)
     forces = run.evaluate().forces
     size = np.linalg.norm(forces)
-    # In float, the energy's rounding calls for a long step.
+    # In float, the energy's rounding calls for a long step, and the difference quotient still loses a digit.
     step = 1e-4 if target.precision == "double" else 4e-3
     assert_close(-slope(run, case.positions, forces / size, step), size, 10 * target.tolerance)
 

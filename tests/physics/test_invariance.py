@@ -89,4 +89,4 @@ def test_parameters_from_the_error_tolerance(mixed_target):
     assert plain(alpha) == pytest.approx(plain(stock_alpha), rel=1e-12)
     assert all(least <= size <= 1.2 * least for size, least in zip(grid, stock_grid, strict=True))
     case.multipoles.setPMEParameters(alpha, *grid)
-    assert_same(run.evaluate(), stock_result(case), 1e-4)  # odd sizes have slightly other moduli than stock's
+    assert_same(run.evaluate(), stock_result(case), 1e-5)  # odd sizes have slightly other moduli than stock's

@@ -67,7 +67,7 @@ def test_minimize_a_freshly_solvated_box(mixed_target):
     num_waters = len(case.positions) / 3
     assert run.energy(ALL_GROUPS) < -30 * num_waters < before
     run.integrator.step(10)
-    assert_same(run.evaluate(), stock_result(case, run.positions), 1e-4)
+    assert_same(run.evaluate(), stock_result(case, run.positions), mixed_target.usual_tolerance)
 
 
 @pytest.mark.minimizes
@@ -95,4 +95,4 @@ def test_scatter_minimize_and_start_again(mixed_target):
         openmm.LocalEnergyMinimizer.minimize(run.context, maxIterations=40)
         assert run.energy(ALL_GROUPS) < 0.01 * before
         positions = run.positions
-    assert_same(run.evaluate(), case.start(REFERENCE).move(positions).evaluate(), 1e-4)
+    assert_same(run.evaluate(), case.start(REFERENCE).move(positions).evaluate(), mixed_target.usual_tolerance)

@@ -85,6 +85,7 @@ def test_polarizability_of_a_water_molecule(target):
         return stock.move(np.vstack([case.positions[:3], place])).query("getInducedDipoles").sum(0)
 
     probed = [(dipole(-distance * axis) - dipole(distance * axis)) * distance**2 / 2 for axis in np.eye(3)]
+    # The probe's field is not quite uniform, which leaves an error of 5e-5 in the expected value.
     assert_close(tensor, 1000 * np.transpose(probed), 1e-4)
 
 
@@ -158,7 +159,7 @@ def test_system_dipole_is_continuous_across_wrapping_and_reordering(mixed_target
     for steps in range(130, 651, 130):
         integrator.step(130)
         positions = run.positions
-        assert_close(positions, case.positions + 0.01 * steps * velocity, 1e-4)
+        assert_close(positions, case.positions + 0.01 * steps * velocity, 1e-5)
         external = plain(run.set(FIELD).multipoles.getEnergyComponents(run.context).external)
         assert_close(external, -charges @ positions @ list(FIELD.values()), mixed_target.tolerance, f"step {steps}")
         expected = charges @ positions + stock_run(by_hand).move(positions).query("getInducedDipoles").sum(0)

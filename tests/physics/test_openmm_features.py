@@ -141,7 +141,7 @@ def test_atom_reordering(mixed_target):
         run.integrator.step(1)
         iterations.append(run.statistics.iterations)
     assert max(iterations[8:]) < iterations[0], "the history must follow its atoms"
-    assert_right_where_it_is(run, case, 1e-4)
+    assert_right_where_it_is(run, case, mixed_target.usual_tolerance)
 
 
 @pytest.mark.parametrize("first", [True, False], ids=["before", "after"])

@@ -115,6 +115,7 @@ def test_conjugated_molecule_converges_by_default(target, molecule):
     dipoles = run.query("getInducedDipoles").ravel()
     assert run.statistics.iterations <= 20
     matrix, right_side = thole_equations(charges, polarizabilities, case.positions)
+    # The default target, and not the arithmetic, leaves an error of 3e-5 in these small dipoles.
     assert_close(dipoles, np.linalg.solve(matrix, right_side), 1e-4)
     if target.precision == "double":
         residual = DEBYE_PER_E_NM * np.linalg.norm(right_side - matrix @ dipoles) / np.sqrt(len(charges))
@@ -128,7 +129,9 @@ def test_tightest_target(target):
     epsilon = 1e-11 if target.precision == "double" else 1e-6
     dipoles = case.start(target, epsilon=epsilon).query("getInducedDipoles").ravel()
     matrix, right_side = thole_equations(charges, polarizabilities, case.positions)
-    assert_close(dipoles, np.linalg.solve(matrix, right_side), 100 * epsilon)
+    assert_close(
+        dipoles, np.linalg.solve(matrix, right_side), 1e-9 if target.precision == "double" else target.tolerance
+    )
 
 
 def test_predictor_saves_iterations_and_keeps_the_accuracy(target):
@@ -136,7 +139,7 @@ def test_predictor_saves_iterations_and_keeps_the_accuracy(target):
     for run in (warm, cold):
         run.integrator.step(8)
     assert iterations_per_step(warm, 10) <= iterations_per_step(cold, 10) - 1
-    assert_same(warm.evaluate(), stock_result(amoeba.water(), warm.positions), 1e-4)
+    assert_same(warm.evaluate(), stock_result(amoeba.water(), warm.positions), target.usual_tolerance)
 
 
 def test_history_is_only_a_guess(mixed_target):
@@ -147,7 +150,7 @@ def test_history_is_only_a_guess(mixed_target):
     reordered = case.positions.reshape(-1, 3, 3)[::-1].reshape(-1, 3)
     for jump in (lambda: run.move(reordered), lambda: run.context.setTime(0.0), run.update):
         jump()
-        assert_same(run.move(reordered).evaluate(), stock_result(case, reordered), 1e-4)
+        assert_same(run.move(reordered).evaluate(), stock_result(case, reordered), mixed_target.usual_tolerance)
         run.context.setVelocities(amoeba.thermal_velocities(run.system))
         run.integrator.step(8)
         assert iterations_per_step(run, 4) <= usual + 1
@@ -206,4 +209,4 @@ def test_checkpoint_restarts_closely_with_the_predictor(mixed_target):
     expected = run.velocities
     run.context.loadCheckpoint(checkpoint)
     run.integrator.step(6)
-    assert_close(run.velocities, expected, 1e-4)
+    assert_close(run.velocities, expected, 1e-5)

@@ -35,11 +35,16 @@ class Target:
     @property
     def tolerance(self):
         """The relative error allowed in energies, forces and dipoles."""
-        return 1e-6 if self.precision == "double" else 1e-4
+        return {"double": 1e-6, "mixed": 1e-5, "single": 1e-4}[self.precision]
+
+    @property
+    def usual_tolerance(self):
+        """The error allowed after a solve to the usual target of 1e-5 Debye, whose own error is about 1e-5."""
+        return max(self.tolerance, 4e-5)
 
     @property
     def epsilon(self):
-        """A solver target, in Debye, that leaves no error to speak of beside the tolerance."""
+        """A solver target, in Debye, whose error is well within the tolerance."""
         return 1e-9 if self.precision == "double" else 1e-6
 
     def create_context(self, system, integrator, **properties):
