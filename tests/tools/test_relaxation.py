@@ -140,3 +140,11 @@ def test_bad_input():
         openmmpolar.relax(context)
     with pytest.raises(openmm.OpenMMException, match="maxIterations is 0"):
         openmmpolar.relax(context, maxIterations=0)
+
+
+def test_positions_that_were_never_set_are_not_invented(mixed_target):
+    system, _ = build()
+    context = mixed_target.create_context(system, openmm.VerletIntegrator(0.001))
+    for call in (lambda: openmmpolar.relax(context), lambda: context.getState(energy=True)):
+        with pytest.raises(openmm.OpenMMException, match=r"^Particle positions have not been set"):
+            call()

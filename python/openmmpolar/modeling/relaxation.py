@@ -44,6 +44,7 @@ def relax(context: openmm.Context, maxIterations: int = 200) -> None:
     if maxIterations < 1:
         raise openmm.OpenMMException(f"relax: maxIterations is {maxIterations}; give at least 1")
     system = context.getSystem()
+    _require_positions(context)
     original = _positions(context)
     masses = np.array([system.getParticleMass(i).value_in_unit(unit.dalton) for i in range(len(original))])
     movable = masses > 0
@@ -62,6 +63,16 @@ def relax(context: openmm.Context, maxIterations: int = 200) -> None:
             failure = error
     context.setPositions(original)
     raise openmm.OpenMMException(f"relax found no usable structure, and left the positions as they were: {failure}")
+
+
+def _require_positions(context: openmm.Context) -> None:
+    """Positions that were never set can read as anything. OpenMM tells only in an evaluation, here of no force."""
+    try:
+        context.getState(forces=True, groups=0)
+    except openmm.OpenMMException as error:
+        # The CPU platform also refuses a position that is NaN, which a virtual site may have here.
+        if "positions have not been set" in str(error):
+            raise
 
 
 def _positions(context: openmm.Context) -> Array:
