@@ -14,6 +14,7 @@ from openmm import app, unit
 from ._core import arguments
 from ._core.bindings import findForce
 from ._core.reports import SolverStatistics
+from ._util import csv_files
 
 
 class _CsvReporter:
@@ -28,27 +29,28 @@ class _CsvReporter:
         Parameters
         ----------
         file
-            A path, or a text file that is open for writing.
+            A path, or a text file that is open for writing. A path that ends in .gz is compressed.
         reportInterval
             The steps between rows.
         append
             Whether to go on after the rows that the file has. This is implied by a file that is open for appending.
-            An empty file gets the header in any case.
+            An empty file gets the header in any case. A last row that was cut short is dropped.
         """
         self._interval = arguments.to_int(reportInterval, "reportInterval", "1")
         if self._interval < 1:
             raise openmm.OpenMMException(f"reportInterval is {reportInterval}. Give at least 1.")
         append = arguments.to_bool(append, "append", "1")
         header = ["Step", "Time (ps)", *self._COLUMNS]
+        line = ",".join(header)
         if isinstance(file, str | os.PathLike):
-            self._file = _open_to_append(Path(file), header) if append else _open(Path(file), "w")
+            self._file, has_header = csv_files.open_path(Path(file), line, append)
             self._openedFile = True
         elif hasattr(file, "write"):
             self._file = file
+            has_header = (append or csv_files.is_appending(file)) and csv_files.continue_file(file, line)
         else:
             raise TypeError(f"file must be a path or an open text file, not {type(file).__name__}.")
-        append = append or "a" in str(getattr(self._file, "mode", ""))
-        if not append or (self._file.seekable() and self._file.tell() == 0):
+        if not has_header:
             self._write(header)
 
     def describeNextReport(self, simulation: app.Simulation) -> dict[str, Any]:
@@ -110,25 +112,3 @@ class SolverStatisticsReporter(_CsvReporter):
 
 def _statistics(simulation: app.Simulation) -> SolverStatistics:
     return findForce(simulation.system).getSolverStatistics(simulation.context)
-
-
-def _open(path: Path, mode: str) -> IO[str]:
-    return path.open(mode, encoding="utf-8", newline="")
-
-
-def _open_to_append(path: Path, header: list[str]) -> IO[str]:
-    """Refuses a file of other columns, and ends a last row that was cut short."""
-    if not path.is_file() or path.stat().st_size == 0:
-        return _open(path, "a")
-    with path.open("rb") as old:
-        first_line = old.readline(1000).decode("utf-8-sig", errors="replace").splitlines()[:1]
-        old.seek(-1, os.SEEK_END)
-        is_whole = old.read() in b"\r\n"
-    if next(csv.reader(first_line), None) != header:
-        raise openmm.OpenMMException(
-            f"Cannot append to {path}: its first line is not '{','.join(header)}'. Choose another file."
-        )
-    file = _open(path, "a")
-    if not is_whole:
-        file.write("\n")
-    return file

@@ -8,11 +8,13 @@ import struct
 import subprocess
 import sys
 import tempfile
+import textwrap
 import time
 from pathlib import Path
 
 import numpy as np
-from openmm import app
+import pytest
+from openmm import XmlSerializer, app
 
 import openmmpolar.supervisor
 from supervisor import script
@@ -30,6 +32,10 @@ class Job:
         self.directory = root / "the run"
         self.private = self.directory / "supervisor"
 
+    def edit(self, *additions):
+        """Makes the script script.py with these pieces of code after it."""
+        self.script.write_text("\n".join([Path(script.__file__).read_text(), *map(textwrap.dedent, additions)]))
+
     def plan(self, mishaps):
         (self.root / "mishaps.json").write_text(json.dumps(mishaps))
 
@@ -39,13 +45,13 @@ class Job:
         options = {"checkpointInterval": CHECKPOINT_INTERVAL, **defaults, **options}
         openmmpolar.supervisor.supervise(self.script, self.directory, stages, **options)
 
-    def start_command(self, *mishaps):
+    def start_command(self, *mishaps, **options):
         self.plan(mishaps)
         command = [sys.executable, "-m", "openmmpolar", "run", self.script, self.directory]
         command += [f"{name}:{steps}" for name, steps in STAGES.items()]
         command += [f"--trajectory-interval={DCD_INTERVAL}", f"--energy-interval={CSV_INTERVAL}"]
         command += [f"--checkpoint-interval={CHECKPOINT_INTERVAL}"]
-        return subprocess.Popen(command, env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)})
+        return subprocess.Popen(command, env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}, **options)
 
     @property
     def log(self):
@@ -53,6 +59,15 @@ class Job:
 
     def outputs(self):
         return {path.name: path.read_bytes() for path in self.directory.iterdir() if path.is_file()}
+
+    def assert_refused(self, message, **options):
+        before = self.outputs()
+        with pytest.raises(openmmpolar.SupervisorError, match=message):
+            self.run(**options)
+        assert self.outputs() == before
+
+    def final_state(self, stage):
+        return XmlSerializer.deserialize((self.directory / f"{stage}.xml").read_text())
 
     def assert_same_as_plain_run(self):
         found = self.outputs()

@@ -39,9 +39,22 @@ def build(stage_name, platform="Reference"):
         system.addForce(openmm.MonteCarloBarostat(100, 300, 5))
     # Without the predictor, a restart gives the same bits.
     openmmpolar.accelerate(system).setUseDipolePredictor(False)
+    adjust(system, stage_name)
+    return app.Simulation(topology, system, create_integrator(), openmm.Platform.getPlatformByName(platform))
+
+
+def create_integrator():
     integrator = openmm.LangevinMiddleIntegrator(300, 5, 0.001)
     integrator.setRandomNumberSeed(7)
-    return app.Simulation(topology, system, integrator, openmm.Platform.getPlatformByName(platform))
+    return integrator
+
+
+def adjust(system, stage_name):
+    """A test may redefine this, like any function here."""
+
+
+def finish(simulation, stage):
+    """A test may redefine this, to do more in createSimulation()."""
 
 
 def prepare(simulation):
@@ -102,5 +115,6 @@ def createSimulation(stage):
             # However slow the machine is, the signal arrives before the stage ends.
             time.sleep(mishap.get("pace", 0.1))
 
+    finish(simulation, stage)
     simulation.reporters.append(EveryStep(after_step))
     return simulation

@@ -6,6 +6,7 @@ import zipfile
 import pytest
 
 from openmmpolar.supervisor import SupervisorError
+from openmmpolar.supervisor.checkpoints import CHECKPOINT_VERSION
 
 
 def truncate(path):
@@ -38,34 +39,27 @@ def test_falls_back_across_stages(job):
     job.assert_same_as_plain_run()
 
 
-def assert_refused(job, message, **options):
-    before = job.outputs()
-    with pytest.raises(SupervisorError, match=message):
-        job.run(**options)
-    assert job.outputs() == before
-
-
 def test_without_a_usable_checkpoint_the_output_is_kept(broken_off):
     truncate(broken_off.private / "checkpoint.zip")
     (broken_off.private / "checkpoint-previous.zip").unlink()
-    assert_refused(broken_off, "No checkpoint")
+    broken_off.assert_refused("No checkpoint")
 
 
 def test_a_newer_checkpoint_is_not_taken_for_a_damaged_one(broken_off):
     with zipfile.ZipFile(broken_off.private / "checkpoint.zip", "w") as archive:
-        archive.writestr("checkpoint.json", json.dumps({"version": 2}))
-    assert_refused(broken_off, "newer openmm-polar")
+        archive.writestr("checkpoint.json", json.dumps({"version": CHECKPOINT_VERSION + 1}))
+    broken_off.assert_refused("newer openmm-polar")
 
 
 def test_a_replaced_output_is_not_touched(broken_off):
     (broken_off.directory / "first.csv").write_text("my own notes\n" * 1000)
-    assert_refused(broken_off, r"first\.csv has been cut short, replaced")
+    broken_off.assert_refused(r"first\.csv has been cut short, replaced")
 
 
 def test_a_file_of_a_later_stage_is_noticed_at_once(job):
     job.directory.mkdir()
     (job.directory / "second.dcd").write_text("last week's trajectory")
-    assert_refused(job, r"second\.dcd exists, and this run did not write it")
+    job.assert_refused(r"second\.dcd exists, and this run did not write it")
 
 
 @pytest.mark.parametrize(
@@ -77,4 +71,4 @@ def test_a_file_of_a_later_stage_is_noticed_at_once(job):
     ],
 )
 def test_another_run_is_not_mixed_in(broken_off, options, message):
-    assert_refused(broken_off, message, **options)
+    broken_off.assert_refused(message, **options)

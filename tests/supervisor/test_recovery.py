@@ -6,7 +6,6 @@ import re
 import signal
 from pathlib import Path
 
-import openmm
 import pytest
 
 from openmmpolar.supervisor import RunInterrupted, SupervisorError
@@ -115,7 +114,7 @@ def test_nvt_starts_from_the_end_of_npt(job):
     npt_volumes, nvt_volumes = job.assert_complete("npt", 100)[:, 6], job.assert_complete("nvt", 60)[:, 6]
     assert npt_volumes[-1] != pytest.approx(script.BOX**3, rel=1e-4)
     assert nvt_volumes == pytest.approx(npt_volumes[-1], rel=1e-12)
-    final = openmm.XmlSerializer.deserialize((job.directory / "nvt.xml").read_text())
+    final = job.final_state("nvt")
     assert final.getStepCount() == 60
 
 

@@ -3,9 +3,10 @@
 None of them changes what a Context without the plugin's forces does.
 """
 
+import contextlib
 import functools
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import openmm
@@ -32,6 +33,28 @@ def install() -> None:
         _probe_before_destruction()
         _refuse_to_reinitialize_lost_device()
         openmm.Context.getState = _explain_lost_device(openmm.Context.getState, lambda context: context)
+
+
+@contextlib.contextmanager
+def record_assigned_parameters() -> Iterator[set[str]]:
+    """Patches Context.setParameter for the length of a block, and gives the names that it is called with.
+
+    The supervisor carries a parameter into the next stage unless that stage's script assigns it. Only the call can tell
+    an assignment of the default value from none.
+    """
+    names: set[str] = set()
+    original = openmm.Context.setParameter
+
+    @functools.wraps(original)
+    def set_parameter(self: openmm.Context, name: str, value: Any) -> None:
+        original(self, name, value)
+        names.add(name)
+
+    openmm.Context.setParameter = set_parameter
+    try:
+        yield names
+    finally:
+        openmm.Context.setParameter = original
 
 
 def _minimize_in_scope() -> None:

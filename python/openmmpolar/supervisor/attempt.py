@@ -16,9 +16,9 @@ from dataclasses import asdict
 from .messages import CHILD_VARIABLE, ENDINGS, Kind
 from .settings import Settings
 
-#: Seconds between looks at the child.
+#: The supervisor looks at the child every so many seconds.
 TICK = 0.05
-#: Seconds that a child gets to exit once it has told how it ended. Teardown can hang on a broken device.
+#: A child gets so many seconds to exit once it has told how it ended. Teardown can hang on a broken device.
 EXIT_PATIENCE = 10.0
 _BOOTSTRAP = (
     "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
@@ -29,8 +29,11 @@ _BOOTSTRAP = (
 class Attempt:
     """One child process."""
 
-    def __init__(self, settings: Settings, restarts: int, lock: int, log: Callable[[str], None]) -> None:
-        #: Whether the child wrote a checkpoint.
+    def __init__(
+        self, settings: Settings, restarts: int, lock: int, log: Callable[[str], None], directory: int, has_saved: bool
+    ) -> None:
+        """The child inherits the descriptors of the lock and of the directory. Run explains has_saved."""
+        #: This tells whether the child wrote a checkpoint.
         self.progressed = False
         self._settings = settings
         self._log = log
@@ -39,13 +42,14 @@ class Attempt:
         self._pipe, writer = multiprocessing.Pipe(duplex=False)
         with writer:
             request = {"settings": asdict(settings), "restarts": restarts, "parent": os.getpid()}
-            request |= {"pipe": writer.fileno(), "lock": lock}
+            request |= {"pipe": writer.fileno(), "lock": lock, "directory": directory, "has_saved": has_saved}
             # Detached, the child gets no Ctrl-C from the terminal, and can be killed with its children.
             self._process = subprocess.Popen(
                 [sys.executable, "-c", _BOOTSTRAP, json.dumps(list(map(str, sys.path))), json.dumps(request)],
                 stdin=subprocess.DEVNULL,
-                pass_fds=(writer.fileno(), lock),
-                env={**os.environ, CHILD_VARIABLE: "1"},
+                pass_fds=(writer.fileno(), lock, directory),
+                # The order of a set of strings decides how some force fields number their atom types.
+                env={"PYTHONHASHSEED": "0", **os.environ, CHILD_VARIABLE: "1"},
                 start_new_session=True,
             )
 
@@ -74,7 +78,7 @@ class Attempt:
             if signals and not stopping:
                 stopping = True
                 self._process.terminate()
-            # Counting ticks and not the clock, time for which the whole job is suspended makes no hang.
+            # This counts ticks and not the clock, so that the time for which the whole job is suspended is no hang.
             silence = 0.0 if self._receive(TICK) else silence + TICK
             if silence > self._patience:
                 self._ending = self._ending or (Kind.LOST, f"it hung, with no sign of life for {self._patience:g} s")

@@ -6,17 +6,19 @@ import io
 import json
 import zipfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from . import outputs
+from .adjustments import ChangedParameters
+from .description import Description
 from .directory import RunDirectory
 from .settings import Settings, SupervisorError
 from .snapshot import Snapshot
 
-CHECKPOINT_VERSION = 1
+CHECKPOINT_VERSION = 2
 LATEST, PREVIOUS, REJECTED = "checkpoint.zip", "checkpoint-previous.zip", "checkpoint-rejected.zip"
 
 
@@ -24,14 +26,17 @@ LATEST, PREVIOUS, REJECTED = "checkpoint.zip", "checkpoint-previous.zip", "check
 class Checkpoint:
     """All that it takes to go on from one step of one stage."""
 
-    #: The steps done in each stage so far, in order. The last is the stage of this checkpoint.
+    #: Each stage so far has done so many steps. The last one is the stage of this checkpoint.
     progress: dict[str, int]
-    #: Whether that stage had ended, and its final state been written.
+    #: This tells whether that stage had ended, and its final state been written.
     ended: bool
     intervals: dict[str, int]
-    #: The output files of that stage.
+    #: That stage's output files had got so far.
     marks: dict[str, outputs.Mark]
     snapshot: Snapshot
+    #: This is what createSimulation() had built for that stage. Format 1 does not have it.
+    description: Description | None = None
+    changed: ChangedParameters = field(default_factory=dict)
 
     @property
     def stage(self) -> str:
@@ -56,6 +61,7 @@ def save(checkpoint: Checkpoint, directory: RunDirectory) -> None:
     with zipfile.ZipFile(data, "w") as archive:
         archive.writestr("context.chk", fields["snapshot"].pop("native"))
         archive.writestr("vectors.f64", fields["snapshot"].pop("vectors").astype("<f8").tobytes())
+        archive.writestr("integrator.xml", fields["snapshot"].pop("integrator"))
         archive.writestr("checkpoint.json", json.dumps({"version": CHECKPOINT_VERSION, **fields}))
     directory.write_atomically(directory.private / LATEST, data.getvalue(), keep_as=directory.private / PREVIOUS)
     directory.mark_started()
@@ -65,28 +71,27 @@ def _read(path: Path) -> Checkpoint:
     """Reading a member of the archive verifies its checksum."""
     with zipfile.ZipFile(path) as archive:
         fields = json.loads(archive.read("checkpoint.json"))
-        if fields.pop("version") > CHECKPOINT_VERSION:
+        if (version := fields.pop("version")) > CHECKPOINT_VERSION:
             raise SupervisorError(f"A newer openmm-polar wrote {path}. Update it to resume this run.")
         vectors = np.frombuffer(archive.read("vectors.f64"), "<f8").reshape(-1, 3)
+        if version > 1:
+            fields["snapshot"]["integrator"] = archive.read("integrator.xml").decode()
         snapshot = Snapshot(native=archive.read("context.chk"), vectors=vectors, **fields.pop("snapshot"))
     return Checkpoint(snapshot=snapshot, **fields)
 
 
-def recover(directory: RunDirectory, settings: Settings, log: Callable[[str], None]) -> Checkpoint | None:
-    """Finds the newest usable checkpoint, and takes the output back to it. None means that the run starts."""
-    checkpoint = _choose(directory, settings, log)
-    completed = checkpoint.completed_stages(settings) if checkpoint else []
-    for stage in settings.stages.keys() - completed:
-        for name in directory.outputs_of(stage):
-            outputs.roll_back(directory.path / name, checkpoint.marks.get(name) if checkpoint else None)
-    return checkpoint
+def recover(
+    directory: RunDirectory, settings: Settings, log: Callable[[str], None], trust_start: bool = False
+) -> Checkpoint | None:
+    """Finds the newest usable checkpoint. None means that the run starts.
 
-
-def _choose(directory: RunDirectory, settings: Settings, log: Callable[[str], None]) -> Checkpoint | None:
+    A checkpoint at step 0 holds no work, and may hold a start that the user has mended since. Unless trust_start is
+    set, it comes without the marks of its files, so that the stage's output begins anew.
+    """
     latest = directory.private / LATEST
     problems: list[str] = []
     for path in (latest, directory.private / PREVIOUS):
-        found = _examine(path, directory, settings)
+        found = _examine(path, directory, settings, trust_start)
         if isinstance(found, str):
             problems.append(f"{path.name} {found}")
             continue
@@ -103,7 +108,7 @@ def _choose(directory: RunDirectory, settings: Settings, log: Callable[[str], No
     return None
 
 
-def _examine(path: Path, directory: RunDirectory, settings: Settings) -> Checkpoint | str:
+def _examine(path: Path, directory: RunDirectory, settings: Settings, trust_start: bool) -> Checkpoint | str:
     """The checkpoint, or what is wrong with its file. Raises if an older one would be no remedy."""
     if not path.exists():
         return "is missing"
@@ -111,9 +116,11 @@ def _examine(path: Path, directory: RunDirectory, settings: Settings) -> Checkpo
         checkpoint = _read(path)
     except SupervisorError:
         raise
-    except Exception as error:  # zipfile has half a dozen kinds of error for damaged headers
+    except Exception as error:  # zipfile has half a dozen kinds of error for damaged headers.
         return f"is damaged ({error})"
     _require_same_run(checkpoint, settings)
+    if checkpoint.step == 0 and not trust_start:
+        return replace(checkpoint, marks={})
     if checkpoint.stage not in checkpoint.completed_stages(settings):
         for name, mark in checkpoint.marks.items():
             if not outputs.matches(directory.path / name, mark):
@@ -131,7 +138,7 @@ def _require_same_run(checkpoint: Checkpoint, settings: Settings) -> None:
         problem = "has other stages"
     elif settings.stages[stage] < step:
         problem = f"is past step {settings.stages[stage]} of {stage}"
-    elif settings.intervals != checkpoint.intervals and stage not in checkpoint.completed_stages(settings):
+    elif settings.intervals != checkpoint.intervals and 0 < step < settings.stages[stage]:
         problem = f"writes its output at other intervals, {checkpoint.intervals}"
     else:
         return

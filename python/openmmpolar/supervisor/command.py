@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import inspect
 import re
 import sys
@@ -10,7 +11,7 @@ import sys
 from .parent import supervise
 from .settings import RunInterrupted, SupervisorError
 
-#: The keyword arguments of supervise(), which also has their defaults.
+#: These are the keyword arguments of supervise(), which also has their defaults.
 _OPTIONS = {
     "checkpointInterval": ("STEPS", "steps between checkpoints"),
     "trajectoryInterval": ("STEPS", "steps between DCD frames, or 0 for none"),
@@ -50,7 +51,8 @@ def main(args: argparse.Namespace) -> int:
             raise SupervisorError("Two stages have the same name. Give each its own, since it names the stage's files.")
         supervise(args.script, args.directory, dict(args.stages), **{name: getattr(args, name) for name in _OPTIONS})
     except RunInterrupted as stop:
-        print(stop, file=sys.stderr)
+        with contextlib.suppress(OSError):  # After SIGHUP the terminal is gone.
+            print(stop, file=sys.stderr)
         return 128 + stop.signalNumber
     except SupervisorError as error:
         print(f"error: {error}", file=sys.stderr)

@@ -2,62 +2,72 @@
 
 from __future__ import annotations
 
-import fcntl
 import json
 import os
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from .._util import files
+from . import locking
 from .settings import SupervisorError
 
 MANIFEST_VERSION = 1
-#: How long to wait for the lock, in seconds. The child of a killed supervisor holds it until it has died too.
-LOCK_PATIENCE = 3.0
+_PARTIAL = "partial"
+_BEFORE_MANIFEST = {locking.LOCK_FILE, locking.OWNER_FILE, _PARTIAL}
 
 
 class RunDirectory:
     """Output lies in the directory itself, and the supervisor's own files in its subdirectory ``supervisor``."""
 
-    def __init__(self, path: str) -> None:
-        self.path = Path(path)
-        self.private = self.path / "supervisor"
-        self._manifest = self.private / "manifest.json"
-        #: The names of the output files that this run has made. No other file is ever changed.
+    def __init__(self, path: str, descriptor: int | None = None) -> None:
+        """The descriptor is that of the directory, in a process that has inherited the lock."""
+        #: The user knows the directory by this name, which may come to mean another one.
+        self.name = Path(path)
+        self.descriptor = descriptor
+        #: The run has made the output files of these names. No other file is ever changed.
         self.outputs: list[str] = []
-        #: Whether there has been a checkpoint.
+        #: This tells whether there has been a checkpoint.
         self.started = False
+
+    @property
+    def path(self) -> Path:
+        """A path that leads to the locked directory for as long as it is locked, wherever it is moved."""
+        return self.name if self.descriptor is None else Path("/proc/self/fd").resolve() / str(self.descriptor)
+
+    @property
+    def private(self) -> Path:
+        """The subdirectory of the supervisor's own files."""
+        return self.path / "supervisor"
+
+    @property
+    def _manifest(self) -> Path:
+        return self.private / "manifest.json"
+
+    def reword(self, text: str) -> str:
+        """Makes a message call the directory by the user's name for it."""
+        return text.replace(str(self.path), str(self.name))
 
     @contextmanager
     def lock(self) -> Iterator[int]:
         """Takes the directory for this run. The lock lasts while any process holds the descriptor that it gives."""
-        try:
-            self.private.mkdir(parents=True, exist_ok=True)
-            if not self._manifest.exists() and set(os.listdir(self.private)) - {"lock", "partial"}:
-                raise SupervisorError(f"{self.private} holds files of another kind. Choose another directory.")
-            file = (self.private / "lock").open("a")
-        except OSError as error:
-            raise SupervisorError(f"Cannot use {self.path} for the run: {error}.") from None
-        with file:
-            self._wait_for_lock(file.fileno())
-            if not self._manifest.exists():
-                self._write_manifest()
-            yield file.fileno()
-
-    def _wait_for_lock(self, descriptor: int) -> None:
-        deadline = time.monotonic() + LOCK_PATIENCE
-        while True:
+        with ExitStack() as cleanup:
             try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                return
-            except BlockingIOError:
-                if time.monotonic() > deadline:
+                self.name.mkdir(parents=True, exist_ok=True)
+                self.descriptor = os.open(self.name, os.O_RDONLY | os.O_DIRECTORY)
+                cleanup.callback(os.close, self.descriptor)
+                cleanup.callback(setattr, self, "descriptor", None)
+                self.private.mkdir(exist_ok=True)
+                if not self._manifest.exists() and set(os.listdir(self.private)) - _BEFORE_MANIFEST:
                     raise SupervisorError(
-                        f"Another supervisor is running in {self.path}. Stop it, or choose another directory."
-                    ) from None
-                time.sleep(0.1)
+                        self.reword(f"{self.private} holds files of another kind. Choose another directory.")
+                    )
+                lock = cleanup.enter_context(locking.lock(self.private, self.name))
+                if not self._manifest.exists():
+                    self._write_manifest()
+            except OSError as error:
+                raise SupervisorError(self.reword(f"Cannot use {self.name} for the run: {error}.")) from None
+            yield lock
 
     def read_manifest(self) -> None:
         """Learns what earlier attempts did."""
@@ -103,5 +113,5 @@ class RunDirectory:
 
     def write_atomically(self, path: Path, data: bytes, keep_as: Path | None = None) -> None:
         """Replaces a file, so that it is never half written. Its last content may be kept under another name."""
-        with files.write_atomically(path, self.private / "partial", keep_as) as file:
+        with files.write_atomically(path, self.private / _PARTIAL, keep_as) as file:
             file.write(data)

@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-#: Set in the child's environment, so that a script that calls supervise() itself does not do so without end.
+#: This is set in the child's environment, so that a script that calls supervise() itself does not do so without end.
 CHILD_VARIABLE = "OPENMMPOLAR_SUPERVISED"
 
 
@@ -15,7 +15,7 @@ class Kind(Enum):
     STEPPING = auto()
     SAVED = auto()
 
-    # The ways in which a child ends.
+    # A child ends in one of these ways.
     FINISHED = auto()
     #: A new process may well do better.
     LOST = auto()

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import hashlib
+import io
+import os
 from pathlib import Path
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from .._util.files import sync
+from .settings import SupervisorError
 
-#: The start of a DCD file, which holds the counts of frames and steps. All else in any output is only appended to.
+#: So many bytes at the start of a DCD file hold the counts of frames and steps. All other output is only appended to.
 DCD_COUNTS_SIZE = 48
+DCD_MAGIC = b"T\0\0\0CORD"
 #: So many bytes before the mark tell the file from another one.
 DIGEST_SIZE = 4096
 
@@ -18,9 +22,47 @@ class Mark(TypedDict):
     """A file at the moment of a checkpoint."""
 
     size: int
-    #: In hexadecimal, the bytes at the start that later frames overwrite.
+    #: Later frames overwrite these bytes at the start of the file. They are in hexadecimal.
     header: str
     digest: str
+
+
+class OutputFile(io.BufferedRandom):
+    """An existing file, open at its end. It refuses any change that roll_back() could not undo.
+
+    It is not in the system's append mode, which would put the counts of a DCD file's header at the end of the file.
+    """
+
+    mode = "ab"
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(io.FileIO(str(path), "r+"))
+        self._is_dcd = self.read(len(DCD_MAGIC)) == DCD_MAGIC
+        self._end = self.seek(0, os.SEEK_END)
+
+    def write(self, data: Any, /) -> int:
+        """Appends, or renews the counts in the header of a DCD file."""
+        view, start = memoryview(data), self.tell()
+        starts_dcd = isinstance(data, bytes) and data.startswith(DCD_MAGIC)
+        if start < self._end and not (self._is_dcd and start + view.nbytes <= DCD_COUNTS_SIZE):
+            self._refuse_change()
+        if starts_dcd and self._is_dcd and start > 0:
+            raise SupervisorError(f"{self.name} has a DCD header already. Give DCDFile append=file.tell() > 0.")
+        self._is_dcd |= starts_dcd and start == 0
+        self._end = max(self._end, start + view.nbytes)
+        return super().write(data)
+
+    def truncate(self, size: int | None = None, /) -> int:
+        """Refuses to shorten the file."""
+        if (self.tell() if size is None else size) < self._end:
+            self._refuse_change()
+        return super().truncate(size)
+
+    def _refuse_change(self) -> None:
+        raise SupervisorError(
+            f"The script changes what it has written to {self.name}, which a restart could not undo. Only append to a "
+            "file from stage.open()."
+        )
 
 
 def mark(path: Path) -> Mark:
@@ -28,7 +70,8 @@ def mark(path: Path) -> Mark:
     sync(path)
     size = path.stat().st_size
     with path.open("rb") as file:
-        header = file.read(DCD_COUNTS_SIZE if path.suffix == ".dcd" else 0)
+        start = file.read(DCD_COUNTS_SIZE)
+    header = start if start.startswith(DCD_MAGIC) else b""
     return Mark(size=size, header=header.hex(), digest=_digest(path, len(header), size))
 
 

@@ -6,11 +6,9 @@ import contextlib
 import functools
 import itertools
 import os
-import signal
 import sys
-import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from pathlib import Path
 
@@ -18,6 +16,7 @@ from .attempt import TICK, Attempt
 from .directory import RunDirectory
 from .messages import CHILD_VARIABLE, Kind
 from .settings import RunInterrupted, Settings, SupervisorError
+from .signals import collect as collect_signals
 
 MAX_RETRY_DELAY = 300.0
 
@@ -48,7 +47,8 @@ def supervise(
         Gets STAGE.dcd, STAGE.csv and the final state STAGE.xml of each stage, and the checkpoints and the log.
     stages
         The name and the number of steps of each stage, in order, such as ``{"npt": 50000, "nvt": 500000}``. A stage
-        starts from the positions, velocities and box with which the one before ended.
+        starts from the positions, velocities and box with which the one before ended, and keeps the changes that
+        ``prepare`` or a reporter has made to Context parameters.
     checkpointInterval, trajectoryInterval, energyInterval
         Steps between checkpoints, DCD frames and CSV rows. With 0, either file is not written.
     maxRetries
@@ -63,9 +63,10 @@ def supervise(
     Raises
     ------
     RunInterrupted
-        After SIGTERM or SIGINT, once the checkpoint is written.
+        After SIGTERM, SIGINT, SIGHUP, SIGUSR1, SIGUSR2 or SIGXCPU, once the checkpoint is written.
     SupervisorError
-        For bad arguments, an error in the script or the physics, or too many restarts.
+        For bad arguments, an error in the script or the physics, a script that has changed a stage under way, a full
+        disk, or too many restarts.
     """
     if CHILD_VARIABLE in os.environ:
         raise SupervisorError("A supervised script called supervise(). Put that under if __name__ == '__main__'.")
@@ -84,19 +85,22 @@ def supervise(
         setupTimeout,
     )
     run_directory = RunDirectory(settings.directory)
-    with run_directory.lock() as lock, _collect_signals() as signals:
+    with run_directory.lock() as lock, collect_signals() as signals:
         log = functools.partial(_write_log, run_directory.private / "log.txt")
         try:
-            _run_attempts(settings, lock, signals, log)
+            _run_attempts(settings, lock, run_directory, signals, log)
         except SupervisorError as error:
             log(str(error), echo=False)
             raise
 
 
-def _run_attempts(settings: Settings, lock: int, signals: list[int], log: Callable[[str], None]) -> None:
-    retries = 0
+def _run_attempts(
+    settings: Settings, lock: int, directory: RunDirectory, signals: list[int], log: Callable[[str], None]
+) -> None:
+    assert directory.descriptor is not None
+    retries, has_saved = 0, False
     for restarts in itertools.count():
-        attempt = Attempt(settings, restarts, lock, log)
+        attempt = Attempt(settings, restarts, lock, log, directory.descriptor, has_saved)
         kind, text = attempt.watch(signals)
         if kind is Kind.FINISHED:
             log(f"Finished. Restarts: {restarts}.")
@@ -105,7 +109,7 @@ def _run_attempts(settings: Settings, lock: int, signals: list[int], log: Callab
             raise SupervisorError(text)
         log(f"The process ended early: {text}")
         if attempt.progressed:
-            retries = 0
+            retries, has_saved = 0, True
         if not signals:
             if retries == settings.maxRetries:
                 raise SupervisorError(
@@ -123,18 +127,6 @@ def _pause(seconds: float, signals: list[int]) -> None:
     deadline = time.monotonic() + seconds
     while not signals and time.monotonic() < deadline:
         time.sleep(TICK)
-
-
-@contextlib.contextmanager
-def _collect_signals() -> Iterator[list[int]]:
-    """Gives a list to which SIGTERM and SIGINT are appended as they arrive. Only the main thread can have them."""
-    signals: list[int] = []
-    with contextlib.ExitStack() as restore:
-        if threading.current_thread() is threading.main_thread():
-            for number in (signal.SIGTERM, signal.SIGINT):
-                before = signal.signal(number, lambda received, _: signals.append(received))
-                restore.callback(signal.signal, number, signal.SIG_DFL if before is None else before)
-        yield signals
 
 
 def _write_log(path: Path, text: str, echo: bool = True) -> None:

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import io
 import re
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import IO, Any
 
 from openmm import app
 
-from . import outputs
+from . import outputs, refusals
 from .directory import RunDirectory
 from .settings import SupervisorError
 
 FINAL_STATE_SUFFIX = "xml"
-_RESERVED_SUFFIXES = ("dcd", "csv", FINAL_STATE_SUFFIX)
-_FILE_REPORTERS = (app.DCDReporter, app.XTCReporter, app.PDBReporter, app.PDBxReporter)
+REPORT_SUFFIXES = ("dcd", "csv")
+_RESERVED_SUFFIXES = (*REPORT_SUFFIXES, FINAL_STATE_SUFFIX)
 
 
 class StageFiles:
@@ -37,13 +39,25 @@ class StageFiles:
 
     def open(self, suffix: str, binary: bool = False) -> IO[Any]:
         """Tracks a file, and opens it for appending."""
-        path = self.track(suffix)
-        self._files.append(path.open("ab") if binary else path.open("a", encoding="utf-8"))
-        return self._files[-1]
+        file: Any = outputs.OutputFile(self.track(suffix))
+        if not binary:
+            file = io.TextIOWrapper(file, encoding="utf-8")
+            file.mode = "a"
+        self._files.append(file)
+        return file
+
+    def roll_back(self, marks: Mapping[str, outputs.Mark], spare: Collection[str] = ()) -> None:
+        """Takes the files back to a checkpoint, except those with the suffixes to spare."""
+        for path in self._growing_files():
+            if path.name.partition(".")[2] not in spare and path not in self._paths:
+                outputs.roll_back(path, marks.get(path.name))
+
+    def check_reporters(self, simulation: app.Simulation) -> None:
+        """Refuses those of the script's reporters that a restart would spoil."""
+        refusals.check_reporters(simulation, [file.fileno() for file in self._files if not file.closed])
 
     def add_reporters(self, simulation: app.Simulation, intervals: dict[str, int]) -> None:
         """Has the Simulation write the trajectory and the energies."""
-        _refuse_file_reporters(simulation)
         if "dcd" in intervals:
             path = self.track("dcd")
             simulation.reporters.append(app.DCDReporter(str(path), intervals["dcd"], append=path.stat().st_size > 0))
@@ -60,10 +74,15 @@ class StageFiles:
         for file in self._files:
             if not file.closed:
                 file.flush()
-        # This takes in the files of an earlier process that the script has not opened again yet.
-        paths = [self._directory.path / name for name in self._directory.outputs_of(self._stage)]
-        final_state = f"{self._stage}.{FINAL_STATE_SUFFIX}"
-        return {path.name: outputs.mark(path) for path in paths if path.exists() and path.name != final_state}
+        return {path.name: outputs.mark(path) for path in self._growing_files() if path.exists()}
+
+    def _growing_files(self) -> list[Path]:
+        """This takes in the files of an earlier process that the script has not opened again yet.
+
+        It leaves out the final state, which stays as it is until a complete new one replaces it.
+        """
+        names = set(self._directory.outputs_of(self._stage)) - {f"{self._stage}.{FINAL_STATE_SUFFIX}"}
+        return [self._directory.path / name for name in sorted(names)]
 
     def close(self) -> None:
         """Ends the stage."""
@@ -94,7 +113,7 @@ class Stage:
         """Opens the file ``STAGE.suffix`` in the run's directory for appending, for a reporter of your own.
 
         After a restart the file is as it was at the checkpoint, so that it gets every record exactly once. Write a
-        header only if ``file.tell() == 0``.
+        header only if ``file.tell() == 0``. What has been written cannot be changed, except by a DCDFile.
         """
         if not re.fullmatch(r"\w[\w.-]{0,99}", suffix) or suffix in _RESERVED_SUFFIXES:
             raise SupervisorError(
@@ -102,12 +121,3 @@ class Stage:
                 f"{', '.join(_RESERVED_SUFFIXES)} are the supervisor's own."
             )
         return self._files.open(suffix, binary)
-
-
-def _refuse_file_reporters(simulation: app.Simulation) -> None:
-    for reporter in simulation.reporters:
-        if isinstance(reporter, _FILE_REPORTERS) or getattr(reporter, "_openedFile", False):
-            raise SupervisorError(
-                f"The script's {type(reporter).__name__} would lose or repeat frames at each restart. Remove it, "
-                "since the supervisor writes DCD and CSV files itself, or have a reporter write to stage.open(suffix)."
-            )
