@@ -48,6 +48,6 @@ def test_load_failures_are_grouped_and_get_a_remedy(cause, remedy):
 
 
 def test_limits_are_those_of_the_library():
-    header = (Path(__file__).parents[2] / "openmmapi/include/openmmpolar/internal/Constants.h").read_text()
+    header = (Path(__file__).parents[2] / "openmmapi/src/core/Constants.h").read_text()
     for name, limit in (("MaxParticles", check.MAX_PARTICLES), ("MaxGridPoints", check.MAX_GRID_POINTS)):
         assert 2 ** int(re.search(rf"{name} = 1L* << (\d+)", header)[1]) == limit
