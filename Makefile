@@ -3,7 +3,7 @@
 # make test-install      try each way of installing, and the README's commands, in new environments
 # make sanitize          run the C++ tests under AddressSanitizer and UndefinedBehaviorSanitizer
 # make sanitize-threads  run the physics tests of the CPU platform under ThreadSanitizer
-# make lint              run clang-format, clang-tidy (both from the system), ruff and mypy
+# make lint              run clang-format, clang-tidy (both from the system), ruff, mypy and import-linter
 
 PYTHON ?= python3
 JOBS ?= $(shell nproc)
@@ -66,6 +66,7 @@ lint: install-with-tests .venv/has-lint
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
 	"$(BIN)/mypy"
+	PYTHONPATH=python "$(BIN)/lint-imports" --no-cache
 	"$(BIN)/python" scripts/run_clang_tidy.py --jobs $(JOBS) "$(POLAR_BUILD_DIR)" $$(find $(SOURCE_DIRS) -name '*.cpp')
 
 install: .venv/has-base
