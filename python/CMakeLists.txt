@@ -12,8 +12,9 @@ file(GLOB swig_inputs CONFIGURE_DEPENDS swig/*.i "${api_directory}/openmmpolar/*
 add_custom_command(
     OUTPUT "${wrapper}" "${core_directory}/bindings.py"
     COMMAND "${SWIG_EXECUTABLE}" -c++ -python -doxygen -Werror -interface _openmmpolar "-I${api_directory}"
+        "-I${PROJECT_SOURCE_DIR}"
         -outdir "${core_directory}" -o "${wrapper}" "${CMAKE_CURRENT_SOURCE_DIR}/swig/openmmpolar.i"
-    DEPENDS ${swig_inputs}
+    DEPENDS ${swig_inputs} "${PROJECT_SOURCE_DIR}/openmmapi/src/core/ForceTable.h"
     COMMENT "Generating the Python bindings"
     VERBATIM)
 

@@ -1,4 +1,4 @@
-// The two forces, with the Python interface of OpenMM's AMOEBA forces.
+// The forces, with the Python interface of OpenMM's AMOEBA forces.
 
 %{
 /** OpenMM hands out the plugin's forces as plain Forces, also in copies and pickles, so go by the dynamic type. */
@@ -37,8 +37,22 @@ static Derived* toForce(PyObject* object, swig_type_info* forceType, int flags) 
 }
 %enddef
 
-PLUGIN_FORCE(PolarizableMultipoleForce)
-PLUGIN_FORCE(BufferedVdwForce)
+%import "openmmapi/src/core/ForceTable.h"
+POLAR_FOR_EACH_FORCE(PLUGIN_FORCE)
+
+%{
+#include "openmmapi/src/core/KernelFactory.h"
+%}
+%inline %{
+/** The name of each force's kernel. */
+PyObject* _listKernelNames() {
+    const std::vector<std::string> names = OpenMMPolar::listKernelNames();
+    PyObject* list = PyList_New(names.size());
+    for (size_t i = 0; list != nullptr && i < names.size(); i++)
+        PyList_SET_ITEM(list, i, PyUnicode_FromString(names[i].c_str()));
+    return list;
+}
+%}
 
 // The units of inputs, by the name of the parameter. All others are pure numbers.
 

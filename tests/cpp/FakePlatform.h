@@ -3,7 +3,7 @@
 
 #include "ReferencePlatform.h"
 #include "openmm/KernelFactory.h"
-#include "openmmapi/src/core/PolarKernel.h"
+#include "openmmapi/src/vdw/CalcBufferedVdwForceKernel.h"
 #include <functional>
 
 /** What the kernels of a FakePlatform do, and what has been asked of them. */
@@ -37,6 +37,7 @@ private:
         std::array<OpenMM::Vec3, 3> getVirial(OpenMM::ContextImpl& /*context*/, double /*lambda*/) override {
             return {};
         }
+        double getEnergy(OpenMM::ContextImpl& /*context*/, double lambda) override { return lambda; }
         double getLambdaDerivative(OpenMM::ContextImpl& /*context*/, double /*lambda*/) override { return 1.0; }
         OpenMMPolar::DeviceReport getDeviceReport() override { return {"fake", "", "", 1000, 10, {{"pairs", 2, 3.0}}}; }
         void setProfiling(bool enabled) override { device.profilingContexts += enabled ? 1 : -1; }

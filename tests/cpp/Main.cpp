@@ -1,6 +1,6 @@
 #include "Environment.h"
 #include "openmm/Platform.h"
-#include "openmmapi/src/core/PolarKernel.h"
+#include "openmmapi/src/electrostatics/CalcPolarizableMultipoleForceKernel.h"
 #include <cstdlib>
 #include <dlfcn.h>
 #include <filesystem>

@@ -5,6 +5,7 @@
 #include "openmm/ATMForce.h"
 #include "openmm/CustomCVForce.h"
 #include "openmmapi/src/core/Failures.h"
+#include "openmmapi/src/electrostatics/MultipoleFailures.h"
 #include <thread>
 
 using namespace OpenMMPolar;

@@ -17,7 +17,7 @@ using Weights = std::map<int, double>;
 class Predictor : public testing::Test {
 protected:
     Weights guess(double time) const {
-        const PredictorSchedule::Plan plan = schedule.plan(time);
+        const PredictorSchedule::Plan plan = schedule.plan({time});
         Weights weights;
         for (int slot = 0; slot < PredictorSchedule::NumSlots; slot++)
             if (plan.weights[slot] != 0.0)
@@ -29,8 +29,8 @@ protected:
     }
 
     void solve(double time, int label, const PredictorSchedule::Outcome& outcome = {true, 0.01}) {
-        labels[schedule.plan(time).storeSlot] = label;
-        schedule.record(time, {Vec3(width, 0, 0), Vec3(0, width, 0), Vec3(0, 0, width)}, outcome);
+        labels[schedule.plan({time}).storeSlot] = label;
+        schedule.record({time}, {Vec3(width, 0, 0), Vec3(0, width, 0), Vec3(0, 0, width)}, outcome);
     }
 
     /** Time steps whose labels are their times. */
@@ -55,7 +55,7 @@ protected:
 
 TEST_F(Predictor, StartsWithoutAGuessAndGrows) {
     EXPECT_EQ(guess(0), Weights());
-    EXPECT_EQ(schedule.plan(0).newestSlot, -1);
+    EXPECT_EQ(schedule.plan({0}).newestSlot, -1);
     run(0, 0);
     EXPECT_EQ(guess(1), (Weights{{0, 1.0}}));
     run(1, 1);

@@ -7,8 +7,6 @@
 #include "openmm/OpenMMException.h"
 #include "openmm/Vec3.h"
 #include "openmm/internal/ContextImpl.h"
-#include "openmmapi/src/electrostatics/model/MultipoleModel.h"
-#include "openmmpolar/SolverStatistics.h"
 #include <array>
 #include <string>
 #include <vector>
@@ -35,17 +33,22 @@ struct Structure {
 void requireBoxFitsFixedPoint(const std::array<OpenMM::Vec3, 3>& box);
 /** A coordinate is NaN or beyond MaxCoordinate. */
 [[noreturn]] void failBadPosition(const Structure& structure);
-/** The particle's frame atoms define no axes; see MinFrameVector. */
-[[noreturn]] void failDegenerateFrame(const Structure& structure, const MultipoleModel& model, int particle);
 /** Two sites that interact are within MinSeparation. forceName is the class name of the force. */
 [[noreturn]] void failCoincidentSites(const std::string& forceName, const Structure& structure, int first, int second);
-/** The solver reached its iteration limit. residuals holds each particle's, in Debye. */
-[[noreturn]] void failNotConverged(const Structure& structure, const MultipoleModel& model,
-                                   const SolverStatistics& statistics, const std::vector<double>& residuals);
-/** The Mutual dipoles have no stable solution, or one beyond MaxInducedDipole, at or near this particle. */
-[[noreturn]] void failCatastrophe(const Structure& structure, const MultipoleModel& model, int particle);
 /** The force on this particle is beyond MaxForce, or it or the particle's energy is not finite. */
 [[noreturn]] void failForceOverflow(const std::string& forceName, const Structure& structure, int particle);
+
+// For the wording of such errors.
+
+constexpr const char* ClashRemedy =
+    " If particles clash, move them apart (openmmpolar.relax() does that). If this arose in a simulation, go back to "
+    "a checkpoint and use a shorter time step.";
+/** Throws for a position that is not finite, which is the cause of whatever else a platform has noticed. */
+void requireUsablePositions(const Structure& structure);
+/** In nm, to the nearest image. */
+double getDistance(const Structure& structure, int first, int second);
+/** A sentence on the nearest neighbor and, if that is bonded, on the nearest that is not: the likelier culprit. */
+std::string describeNeighbors(const Structure& structure, int particle, const std::vector<int>& bonded);
 
 } // namespace OpenMMPolar
 

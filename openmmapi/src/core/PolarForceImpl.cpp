@@ -5,7 +5,6 @@
 #include "openmmapi/src/core/Validation.h"
 #include "openmmapi/src/interop/privates/OpenMMPrivates.h"
 #include "openmmpolar/Minimization.h"
-#include <algorithm>
 #include <mutex>
 #include <set>
 #include <utility>
@@ -28,7 +27,7 @@ Registry& getRegistry() {
 } // namespace
 
 PolarForceImpl::PolarForceImpl(const char* forceName, std::string kernelName)
-    : forceName(forceName), kernelName(std::move(kernelName)) {}
+    : parameters(forceName), forceName(forceName), kernelName(std::move(kernelName)) {}
 
 PolarForceImpl::~PolarForceImpl() {
     const std::lock_guard lock(getRegistry().mutex);
@@ -68,17 +67,9 @@ void PolarForceImpl::requireKernel() const {
                                   "call reinitialize() again.");
 }
 
-int PolarForceImpl::findDerivative(const std::string& name) const {
-    const auto found = std::find(derivativeNames.begin(), derivativeNames.end(), name);
-    if (found == derivativeNames.end())
-        Validator(forceName).fail("the energy is not differentiated by '", name,
-                                  "'. Call addEnergyParameterDerivative() before creating the Context.");
-    return static_cast<int>(found - derivativeNames.begin());
-}
-
 void PolarForceImpl::requireUsableBox(OpenMM::ContextImpl& context) const {
-    if (extent.periodic)
-        requireBoxFitsCutoff(forceName, getCurrentBox(context), extent.cutoff);
+    if (boundary.periodic)
+        requireBoxFitsCutoff(forceName, getCurrentBox(context), boundary.cutoff);
 }
 
 void PolarForceImpl::requireReadyForQuery(OpenMM::ContextImpl& context) const {
@@ -87,15 +78,23 @@ void PolarForceImpl::requireReadyForQuery(OpenMM::ContextImpl& context) const {
     requireUsableBox(context);
 }
 
-void PolarForceImpl::requireUpdatable(int numParticles) const {
+void PolarForceImpl::requireUpdatable(int newNumParticles) const {
     requireKernel();
     const Validator validator(forceName);
-    if (numParticles != extent.numParticles)
-        validator.fail("the number of particles has changed from ", extent.numParticles, " to ", numParticles,
+    if (newNumParticles != numParticles)
+        validator.fail("the number of particles has changed from ", numParticles, " to ", newNumParticles,
                        ". Call Context.reinitialize() instead of updateParametersInContext().");
-    if (getOwner().usesPeriodicBoundaryConditions() != extent.periodic)
+    if (getOwner().usesPeriodicBoundaryConditions() != boundary.periodic)
         validator.fail("the nonbonded method has changed. Call Context.reinitialize() instead of "
                        "updateParametersInContext().");
+}
+
+void announceSubstep(OpenMM::ContextImpl& context, int index) {
+    for (OpenMM::ForceImpl* impl : context.getForceImpls())
+        if (const auto* ours = dynamic_cast<PolarForceImpl*>(impl); ours != nullptr && ours->findKernel() != nullptr)
+            ours->findKernel()->setSubstep(index);
+    for (OpenMM::Context* inner : getInnerContexts(context))
+        announceSubstep(getImplOf(*inner), index);
 }
 
 } // namespace OpenMMPolar

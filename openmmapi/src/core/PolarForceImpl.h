@@ -4,11 +4,17 @@
 #include "openmm/Kernel.h"
 #include "openmm/internal/ContextImpl.h"
 #include "openmm/internal/ForceImpl.h"
+#include "openmmapi/src/core/Boundary.h"
+#include "openmmapi/src/core/GlobalParameters.h"
 #include "openmmapi/src/core/PolarKernel.h"
+#include <map>
 #include <string>
 #include <vector>
 
 namespace OpenMMPolar {
+
+/** The terms of a force's energy by name, in kJ/mol. They add up to that energy. */
+using EnergyParts = std::map<std::string, double>;
 
 /** What the plugin's ForceImpls share: the kernel, the checks around an evaluation, and a list of the live ones. */
 class PolarForceImpl : public OpenMM::ForceImpl {
@@ -22,6 +28,9 @@ public:
     void updateContextState(OpenMM::ContextImpl& /*context*/, bool& /*forcesInvalid*/) override {}
     double calcForcesAndEnergy(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy, int groups) final;
     std::vector<std::string> getKernelNames() final { return {kernelName}; }
+    std::map<std::string, double> getDefaultParameters() final { return readParameters().getDefaults(); }
+    /** A query: it leaves forces and the trajectory as they are. */
+    virtual EnergyParts getEnergyParts(OpenMM::ContextImpl& context) = 0;
 
     /** The kernel, or null if initialize() has not succeeded. */
     PolarKernel* findKernel() const { return activeKernel; }
@@ -29,13 +38,6 @@ public:
     static void probeAll() noexcept;
 
 protected:
-    /** What the checks need to know about the model in use. */
-    struct Extent {
-        int numParticles = 0;
-        bool periodic = false;
-        double cutoff = 0.0; ///< nm
-    };
-
     PolarForceImpl(const char* forceName, std::string kernelName);
 
     /** Creates the kernel and gives it its first model. If that fails, the kernel is released. */
@@ -43,7 +45,18 @@ protected:
     void createKernel(OpenMM::ContextImpl& context, const Model& model) {
         OpenMM::Kernel created = context.getPlatform().createKernel(kernelName, context);
         created.getAs<KernelType>().setModel(model);
+        parameters = readParameters();
+        numParticles = static_cast<int>(model.sites.size());
+        boundary = model.boundary;
         adoptKernel(created);
+    }
+    /** Gives the kernel a new model. If that fails, the last one stays in use. */
+    template <class KernelType, class Model>
+    void updateKernel(OpenMM::ContextImpl& context, const Model& model) {
+        readParameters().requireSameAs(parameters);
+        getKernel<KernelType>().setModel(model);
+        boundary = model.boundary;
+        context.systemChanged();
     }
     template <class KernelType>
     KernelType& getKernel() const {
@@ -51,19 +64,19 @@ protected:
         return static_cast<KernelType&>(*activeKernel);
     }
 
+    /** The owner's global parameters as they are now. */
+    virtual GlobalParameters readParameters() const = 0;
     /** Adds the forces and returns the energy. The group and the box have been checked. */
     virtual double evaluate(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy) = 0;
     void requireUsableBox(OpenMM::ContextImpl& context) const;
     /** Throws unless the Context has positions and a usable box. */
     void requireReadyForQuery(OpenMM::ContextImpl& context) const;
     /** Throws if the owner has changed in a way that only reinitialize() can apply. */
-    void requireUpdatable(int numParticles) const;
+    void requireUpdatable(int newNumParticles) const;
 
-    /** The place of a parameter in derivativeNames. Throws if it has none. */
-    int findDerivative(const std::string& name) const;
-
-    Extent extent;
-    std::vector<std::string> derivativeNames;
+    // Of the model in use.
+    Boundary boundary;
+    GlobalParameters parameters;
 
 private:
     void adoptKernel(const OpenMM::Kernel& created);
@@ -73,7 +86,14 @@ private:
     std::string kernelName;
     OpenMM::Kernel kernel;
     PolarKernel* activeKernel = nullptr;
+    int numParticles = 0;
 };
+
+/**
+ * For an integrator that evaluates the plugin's forces at several evenly spaced points within one time step: gives the
+ * number of the next one, so that the predictor takes it as a step. It must be 0 again once the time has advanced.
+ */
+void announceSubstep(OpenMM::ContextImpl& context, int index);
 
 } // namespace OpenMMPolar
 

@@ -2,7 +2,7 @@
 #define OPENMMPOLAR_VALIDATION_H_
 
 #include "openmm/OpenMMException.h"
-#include "openmmapi/src/core/ForceNames.h"
+#include "openmmapi/src/core/ForceTable.h"
 #include <cstddef>
 #include <locale>
 #include <sstream>

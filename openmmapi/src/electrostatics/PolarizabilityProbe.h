@@ -3,7 +3,7 @@
 
 #include "openmmapi/src/core/Failures.h"
 #include "openmmapi/src/core/Geometry.h"
-#include "openmmapi/src/core/PolarKernel.h"
+#include "openmmapi/src/electrostatics/CalcPolarizableMultipoleForceKernel.h"
 #include <optional>
 
 namespace OpenMMPolar {

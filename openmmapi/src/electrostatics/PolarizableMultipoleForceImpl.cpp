@@ -1,8 +1,8 @@
 #include "openmmapi/src/electrostatics/PolarizableMultipoleForceImpl.h"
 #include "openmmapi/src/core/Constants.h"
-#include "openmmapi/src/core/SortedLists.h"
 #include "openmmapi/src/core/Validation.h"
 #include "openmmapi/src/electrostatics/SystemMoments.h"
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -17,35 +17,20 @@ void PolarizableMultipoleForceImpl::initialize(ContextImpl& context) {
     gridBox = getDefaultBox(context.getSystem());
     MultipoleModel model = createMultipoleModel(context.getSystem(), owner);
     createKernel<KernelType>(context, model);
-    remember(std::move(model), ControlRules(owner));
-}
-
-std::map<std::string, double> PolarizableMultipoleForceImpl::getDefaultParameters() {
-    std::map<std::string, double> defaults;
-    for (int i = 0; i < owner.getNumGlobalParameters(); i++)
-        defaults[owner.getGlobalParameterName(i)] = owner.getGlobalParameterDefaultValue(i);
-    return defaults;
+    remember(std::move(model));
 }
 
 void PolarizableMultipoleForceImpl::updateParameters(ContextImpl& context) {
     requireUpdatable(owner.getNumMultipoles());
     MultipoleModel model = createMultipoleModel(context.getSystem(), owner, getCurrentBox(context), gridBox);
-    ControlRules newRules(owner);
-    if (!newRules.hasSameParameters(rules))
-        Validator(MultipoleForceName)
-            .fail("the global parameters or the derivatives have changed. Call Context.reinitialize() instead of "
-                  "updateParametersInContext().");
-    getKernel<KernelType>().setModel(model);
-    remember(std::move(model), std::move(newRules));
-    context.systemChanged();
+    updateKernel<KernelType>(context, model);
+    remember(std::move(model));
 }
 
-void PolarizableMultipoleForceImpl::remember(MultipoleModel model, ControlRules newRules) {
-    extent = {static_cast<int>(model.sites.size()), model.usePme, model.cutoff};
+void PolarizableMultipoleForceImpl::remember(MultipoleModel model) {
     ewaldAlpha = model.ewaldAlpha;
     sites = std::move(model.sites);
-    rules = std::move(newRules);
-    derivativeNames = model.derivativeNames;
+    rules = ControlRules(owner);
     probe = {};
 }
 
@@ -66,7 +51,7 @@ double PolarizableMultipoleForceImpl::evaluate(ContextImpl& context, bool includ
 
 void PolarizableMultipoleForceImpl::getPmeParameters(double& alpha, int& nx, int& ny, int& nz) const {
     const KernelType& multipoles = getKernel<KernelType>();
-    if (!extent.periodic)
+    if (!boundary.usesEwald())
         Validator(MultipoleForceName)
             .fail("this Context does not use PME, so it has no PME parameters. Set the nonbonded method to PME "
                   "before creating it.");
@@ -115,12 +100,32 @@ std::vector<double> PolarizableMultipoleForceImpl::getElectrostaticPotential(Con
 
 std::vector<double> PolarizableMultipoleForceImpl::getSystemMoments(ContextImpl& context) {
     const std::vector<Vec3> dipoles = getTotalDipoles(context);
-    return computeSystemMoments(context.getSystem(), Structure(context, extent.periodic),
+    return computeSystemMoments(context.getSystem(), Structure(context, boundary.periodic),
                                 scaleSites(sites, rules.evaluate(context)), dipoles);
 }
 
 EnergyComponents PolarizableMultipoleForceImpl::getEnergyComponents(ContextImpl& context) {
-    return getKernelForQuery(context).getEnergyComponents(context);
+    const Dipoles dipoles = getDipoles(context);
+    auto& multipoles = getKernel<KernelType>();
+    const double total = multipoles.getEnergy(context);
+    EnergyComponents parts;
+    parts.permanent = multipoles.evaluateEnergy(context, {{}, std::vector<Vec3>(sites.size())});
+    // The permanent moments have the energy -field.sum(q r + d) in a uniform field.
+    if (const MultipoleControls controls = rules.evaluate(context); controls.field != Vec3()) {
+        const std::vector<Vec3> positions = Structure(context, boundary.periodic).positions;
+        const std::vector<MultipoleSite> scaled = scaleSites(sites, controls);
+        for (std::size_t i = 0; i < sites.size(); i++)
+            parts.external -= controls.field.dot(positions[i] * scaled[i].charge + dipoles.permanent[i]);
+    }
+    // Without induced dipoles the difference would be nothing but rounding.
+    if (std::any_of(dipoles.induced.begin(), dipoles.induced.end(), [](const Vec3& mu) { return mu != Vec3(); }))
+        parts.polarization = total - parts.permanent - parts.external;
+    return parts;
+}
+
+EnergyParts PolarizableMultipoleForceImpl::getEnergyParts(ContextImpl& context) {
+    const EnergyComponents parts = getEnergyComponents(context);
+    return {{"permanent", parts.permanent}, {"polarization", parts.polarization}, {"external", parts.external}};
 }
 
 Vec3 PolarizableMultipoleForceImpl::getSystemDipole(ContextImpl& context) {
@@ -129,7 +134,7 @@ Vec3 PolarizableMultipoleForceImpl::getSystemDipole(ContextImpl& context) {
 
 std::vector<Vec3> PolarizableMultipoleForceImpl::getElectricField(ContextImpl& context,
                                                                   const std::vector<int>& particles,
-                                                                  std::vector<int> excludedSources) {
+                                                                  const std::vector<int>& excludedSources) {
     KernelType& multipoles = getKernelForQuery(context);
     const Validator validator(MultipoleForceName);
     for (const int particle : particles)
@@ -138,8 +143,14 @@ std::vector<Vec3> PolarizableMultipoleForceImpl::getElectricField(ContextImpl& c
         validator.requireIndex("excluded source", source, sites.size());
     if (particles.empty())
         return {};
-    sortDistinct(excludedSources);
-    return multipoles.getElectricField(context, particles, excludedSources);
+    GivenSources sources = {excludedSources, getDipoles(context).induced};
+    for (const int source : excludedSources)
+        sources.induced[source] = Vec3();
+    std::vector<Vec3> fields = multipoles.evaluateField(context, sources, particles);
+    const Vec3 external = rules.evaluate(context).field;
+    for (Vec3& field : fields)
+        field += external;
+    return fields;
 }
 
 Matrix3 PolarizableMultipoleForceImpl::getPolarizabilityTensor(ContextImpl& context) {
@@ -153,7 +164,7 @@ Matrix3 PolarizableMultipoleForceImpl::getVirial(ContextImpl& context) {
 }
 
 double PolarizableMultipoleForceImpl::getDerivative(ContextImpl& context, const std::string& name) {
-    return getKernelForQuery(context).getDerivative(context, findDerivative(name));
+    return getKernelForQuery(context).getDerivative(context, parameters.findDerivative(name));
 }
 
 } // namespace OpenMMPolar

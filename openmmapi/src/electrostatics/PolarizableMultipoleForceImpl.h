@@ -23,7 +23,7 @@ public:
     explicit PolarizableMultipoleForceImpl(const PolarizableMultipoleForce& owner);
     void initialize(OpenMM::ContextImpl& context) override;
     const PolarizableMultipoleForce& getOwner() const override { return owner; }
-    std::map<std::string, double> getDefaultParameters() override;
+    EnergyParts getEnergyParts(OpenMM::ContextImpl& context) override;
 
     void updateParameters(OpenMM::ContextImpl& context);
     void getPmeParameters(double& alpha, int& nx, int& ny, int& nz) const;
@@ -36,7 +36,7 @@ public:
     EnergyComponents getEnergyComponents(OpenMM::ContextImpl& context);
     OpenMM::Vec3 getSystemDipole(OpenMM::ContextImpl& context);
     std::vector<OpenMM::Vec3> getElectricField(OpenMM::ContextImpl& context, const std::vector<int>& particles,
-                                               std::vector<int> excludedSources);
+                                               const std::vector<int>& excludedSources);
     Matrix3 getPolarizabilityTensor(OpenMM::ContextImpl& context);
     Matrix3 getVirial(OpenMM::ContextImpl& context);
     double getDerivative(OpenMM::ContextImpl& context, const std::string& name);
@@ -45,8 +45,9 @@ private:
     using KernelType = CalcPolarizableMultipoleForceKernel;
 
     double evaluate(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy) override;
+    GlobalParameters readParameters() const override { return readGlobalParameters(owner); }
     /** Keeps what later queries need of the model that the kernel has accepted. */
-    void remember(MultipoleModel model, ControlRules newRules);
+    void remember(MultipoleModel model);
     /** The kernel, with the controls of the Context's current parameters. */
     KernelType& getControlledKernel(OpenMM::ContextImpl& context) const;
     /** The same, after checking that the Context can answer a query. */

@@ -22,14 +22,14 @@ double predictorWeight(int n, int j) {
 
 } // namespace
 
-PredictorSchedule::Plan PredictorSchedule::plan(double time) const {
+PredictorSchedule::Plan PredictorSchedule::plan(Instant now) const {
     Plan result;
     result.storeSlot = slots.back();
-    if (size == 0 || time < newestTime)
+    if (size == 0 || now < newestInstant)
         return result;
     result.newestSlot = slots[0];
     // A step that is evaluated again gets the same guess again, so that getState() leaves no trace in a trajectory.
-    const int skipped = time == newestTime ? 1 : 0;
+    const int skipped = now == newestInstant ? 1 : 0;
     const int steps = std::min(size - skipped, Depth);
     for (int j = 1; j <= steps; j++)
         result.weights[slots[skipped + j - 1]] = predictorWeight(steps, j);
@@ -37,27 +37,27 @@ PredictorSchedule::Plan PredictorSchedule::plan(double time) const {
     return result;
 }
 
-void PredictorSchedule::record(double time, const Box& box, const Outcome& outcome) {
-    const bool continues = size > 0 && time >= newestTime;
-    const bool sameTime = continues && time == newestTime;
+void PredictorSchedule::record(Instant now, const Box& box, const Outcome& outcome) {
+    const bool continues = size > 0 && !(now < newestInstant);
+    const bool sameInstant = continues && now == newestInstant;
     const bool newBox = continues && box != newestBox;
     if (continues && !outcome.moved && !newBox) {
-        if (sameTime) // The same step again. A parameter may have changed, so the later solution counts.
+        if (sameInstant) // The same step again. A parameter may have changed, so the later solution counts.
             std::swap(slots.front(), slots.back());
         return;
     }
 
-    const bool poorGuess = plan(time).hasGuess && !(outcome.guessError < PoorGuess);
-    const bool notATimeStep = sameTime && !newBox && !newestIsProvisional;
+    const bool poorGuess = plan(now).hasGuess && !(outcome.guessError < PoorGuess);
+    const bool notATimeStep = sameInstant && !newBox && !newestIsProvisional;
     if (!continues || poorGuess || notATimeStep)
         size = 0;
-    if (sameTime && size > 0) {
+    if (sameInstant && size > 0) {
         std::swap(slots.front(), slots.back());
     } else {
         std::rotate(slots.begin(), slots.end() - 1, slots.end());
         size = std::min(size + 1, Depth + 1);
     }
-    newestTime = time;
+    newestInstant = now;
     newestBox = box;
     newestIsProvisional = newBox;
 }

@@ -2,6 +2,7 @@
 #define OPENMMPOLAR_PREDICTORSCHEDULE_H_
 
 #include "openmm/Vec3.h"
+#include "openmmapi/src/core/Instant.h"
 #include <array>
 
 namespace OpenMMPolar {
@@ -10,8 +11,9 @@ namespace OpenMMPolar {
  * Decides how past solutions make the solver's first guess, and which solutions become history.
  *
  * The platform keeps NumSlots sets of dipoles, each with the positions it belongs to, in System order. The guess is
- * Kolafa's always stable predictor over the last Depth time steps. Minimizers, barostat trials, ring polymer beads
- * and setPositions() all arrive unannounced, so time steps are told from them by the time, the box and the positions.
+ * the always stable predictor (Kolafa 2004) over the last Depth steps or announced sub-steps. Minimizers, barostat
+ * trials, ring polymer beads and setPositions() all arrive unannounced, so time steps are told from them by the time,
+ * the box and the positions.
  */
 class PredictorSchedule {
 public:
@@ -40,16 +42,16 @@ public:
     /// nm. Well above the rounding that wrapping into the box causes, and well below the motion in a time step.
     static constexpr double MovedDistance = 2e-5;
 
-    /** Plans a solve at this time (ps). Changes nothing. */
-    Plan plan(double time) const;
-    /** Takes in the solve that followed plan(time). Call it only for evaluations that compute forces. */
-    void record(double time, const Box& box, const Outcome& outcome);
+    /** Plans a solve at this instant. Changes nothing. */
+    Plan plan(Instant now) const;
+    /** Takes in the solve that followed plan(now). Call it only for evaluations that compute forces. */
+    void record(Instant now, const Box& box, const Outcome& outcome);
     /** Forgets the history. */
     void clear() { size = 0; }
 
 private:
     int size = 0;
-    double newestTime = 0.0;
+    Instant newestInstant;
     Box newestBox{};
     /// Whether the newest entry came with a new box. A barostat may have only rescaled the step before.
     bool newestIsProvisional = false;

@@ -1,5 +1,6 @@
 #include "openmmpolar/Accelerate.h"
 #include "openmm/AmoebaGeneralizedKirkwoodForce.h"
+#include "openmm/AmoebaMultipoleForce.h"
 #include "openmm/AmoebaTorsionTorsionForce.h"
 #include "openmm/CustomAngleForce.h"
 #include "openmm/CustomBondForce.h"
@@ -87,12 +88,16 @@ public:
         const Slots slots = findSlots(system);
         requireSupported(slots);
         PolarizableMultipoleForce* keeper = findFirst<PolarizableMultipoleForce>(slots);
-        for (Force** slot : slots) {
-            if (const auto* multipoles = dynamic_cast<AmoebaMultipoleForce*>(*slot))
-                keeper = &planReplacement(*slot, convert(*multipoles));
-            else if (const auto* vdw = dynamic_cast<AmoebaVdwForce*>(*slot))
-                planReplacement(*slot, convert(*vdw));
-        }
+        for (Force** slot : slots)
+            forEachForce([&](auto entry) {
+                auto replacement = convert(entry, **slot);
+                auto* ours = replacement.get();
+                if (ours == nullptr)
+                    return;
+                plan(*slot, std::move(replacement), *ours);
+                if constexpr (std::is_same_v<decltype(ours), decltype(keeper)>)
+                    keeper = ours;
+            });
         // A second call must change nothing, even if the script has added empty forces since the first.
         if (!changes.empty())
             for (Force*& force : forces)
@@ -122,13 +127,6 @@ private:
         auto holder = std::make_shared<Holder>();
         keeper.retiredForces.emplace_back(holder, slot);
         changes.push_back({&slot, std::move(replacement), std::move(holder)});
-    }
-
-    template <class Ours>
-    Ours& planReplacement(Force*& slot, std::unique_ptr<Ours> replacement) {
-        Ours& force = *replacement;
-        plan(slot, std::move(replacement), force);
-        return force;
     }
 
     std::vector<Force*>& forces;

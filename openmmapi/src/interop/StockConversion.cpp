@@ -1,4 +1,6 @@
 #include "openmmapi/src/interop/StockConversion.h"
+#include "openmm/AmoebaMultipoleForce.h"
+#include "openmm/AmoebaVdwForce.h"
 #include <vector>
 
 namespace OpenMMPolar {
@@ -61,9 +63,7 @@ void copyTypes(const OpenMM::AmoebaVdwForce& stock, BufferedVdwForce& force) {
     }
 }
 
-} // namespace
-
-std::unique_ptr<PolarizableMultipoleForce> convert(const OpenMM::AmoebaMultipoleForce& stock) {
+std::unique_ptr<PolarizableMultipoleForce> copyOf(const OpenMM::AmoebaMultipoleForce& stock) {
     auto force = createLike<PolarizableMultipoleForce>(stock);
     force->setPolarizationType(static_cast<PolarizableMultipoleForce::PolarizationType>(stock.getPolarizationType()));
     double alpha = 0.0;
@@ -78,7 +78,7 @@ std::unique_ptr<PolarizableMultipoleForce> convert(const OpenMM::AmoebaMultipole
     return force;
 }
 
-std::unique_ptr<BufferedVdwForce> convert(const OpenMM::AmoebaVdwForce& stock) {
+std::unique_ptr<BufferedVdwForce> copyOf(const OpenMM::AmoebaVdwForce& stock) {
     auto force = createLike<BufferedVdwForce>(stock);
     force->setPotentialFunction(static_cast<BufferedVdwForce::PotentialFunction>(stock.getPotentialFunction()));
     force->setAlchemicalMethod(static_cast<BufferedVdwForce::AlchemicalMethod>(stock.getAlchemicalMethod()));
@@ -90,6 +90,23 @@ std::unique_ptr<BufferedVdwForce> convert(const OpenMM::AmoebaVdwForce& stock) {
     copyTypes(stock, *force);
     copyParticles(stock, *force);
     return force;
+}
+
+template <class Stock>
+auto copyIfOfClass(const OpenMM::Force& force) {
+    const auto* stock = dynamic_cast<const Stock*>(&force);
+    return stock == nullptr ? nullptr : copyOf(*stock);
+}
+
+} // namespace
+
+std::unique_ptr<PolarizableMultipoleForce> convert(ForceEntry<PolarizableMultipoleForce> /*entry*/,
+                                                   const OpenMM::Force& force) {
+    return copyIfOfClass<OpenMM::AmoebaMultipoleForce>(force);
+}
+
+std::unique_ptr<BufferedVdwForce> convert(ForceEntry<BufferedVdwForce> /*entry*/, const OpenMM::Force& force) {
+    return copyIfOfClass<OpenMM::AmoebaVdwForce>(force);
 }
 
 } // namespace OpenMMPolar

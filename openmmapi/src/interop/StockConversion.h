@@ -1,17 +1,17 @@
 #ifndef OPENMMPOLAR_STOCKCONVERSION_H_
 #define OPENMMPOLAR_STOCKCONVERSION_H_
 
-#include "openmm/AmoebaMultipoleForce.h"
-#include "openmm/AmoebaVdwForce.h"
-#include "openmmpolar/BufferedVdwForce.h"
-#include "openmmpolar/PolarizableMultipoleForce.h"
+#include "OpenMMPolar.h"
+#include "openmmapi/src/core/ForceTable.h"
 #include <memory>
 
 namespace OpenMMPolar {
 
-/** The plugin's force with every parameter and setting, the force group and the name of OpenMM's. */
-std::unique_ptr<PolarizableMultipoleForce> convert(const OpenMM::AmoebaMultipoleForce& stock);
-std::unique_ptr<BufferedVdwForce> convert(const OpenMM::AmoebaVdwForce& stock);
+// Each gives the plugin's force with every parameter and setting, the force group and the name of one of OpenMM's. It
+// gives null if that is of a class that it does not replace.
+#define POLAR_DECLARE_CONVERSION(Ours)                                                                                 \
+    std::unique_ptr<Ours> convert(ForceEntry<Ours> entry, const OpenMM::Force& force);
+POLAR_FOR_EACH_FORCE(POLAR_DECLARE_CONVERSION)
 
 } // namespace OpenMMPolar
 

@@ -22,33 +22,36 @@ BufferedVdwForceImpl::BufferedVdwForceImpl(const BufferedVdwForce& owner)
 void BufferedVdwForceImpl::initialize(OpenMM::ContextImpl& context) {
     const VdwModel model = createVdwModel(context.getSystem(), owner);
     createKernel<KernelType>(context, model);
-    remember(model);
+    dispersionCoefficient = model.dispersionCoefficient;
 }
 
 void BufferedVdwForceImpl::updateParameters(OpenMM::ContextImpl& context) {
     requireUpdatable(owner.getNumParticles());
     const VdwModel model = createVdwModel(context.getSystem(), owner, getCurrentBox(context));
-    if (model.wantsLambdaDerivative == derivativeNames.empty())
-        Validator(VdwForceName)
-            .fail("the derivatives have changed. Call Context.reinitialize() instead of updateParametersInContext().");
-    getKernel<KernelType>().setModel(model);
-    remember(model);
-    context.systemChanged();
+    updateKernel<KernelType>(context, model);
+    dispersionCoefficient = model.dispersionCoefficient;
 }
 
-void BufferedVdwForceImpl::remember(const VdwModel& model) {
-    extent = {static_cast<int>(model.sites.size()), model.periodic, model.cutoff};
-    dispersionCoefficient = model.dispersionCoefficient;
-    derivativeNames.assign(model.wantsLambdaDerivative ? 1 : 0, BufferedVdwForce::Lambda());
+GlobalParameters BufferedVdwForceImpl::readParameters() const {
+    GlobalParameters result(VdwForceName, {{BufferedVdwForce::Lambda(), 1.0}});
+    if (owner.getNumEnergyParameterDerivatives() > 0)
+        result.addDerivative(BufferedVdwForce::Lambda());
+    return result;
 }
 
 double BufferedVdwForceImpl::getDispersionCorrection(OpenMM::ContextImpl& context) const {
-    return extent.periodic ? dispersionCoefficient / volumeOf(getCurrentBox(context)) : 0.0;
+    return boundary.periodic ? dispersionCoefficient / volumeOf(getCurrentBox(context)) : 0.0;
 }
 
 double BufferedVdwForceImpl::evaluate(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy) {
     auto& vdw = getKernel<KernelType>();
     return vdw.execute(context, includeForces, includeEnergy, readLambda(context)) + getDispersionCorrection(context);
+}
+
+EnergyParts BufferedVdwForceImpl::getEnergyParts(OpenMM::ContextImpl& context) {
+    requireReadyForQuery(context);
+    return {{"pairs", getKernel<KernelType>().getEnergy(context, readLambda(context))},
+            {"dispersion correction", getDispersionCorrection(context)}};
 }
 
 Matrix3 BufferedVdwForceImpl::getVirial(OpenMM::ContextImpl& context) {
@@ -63,7 +66,7 @@ Matrix3 BufferedVdwForceImpl::getVirial(OpenMM::ContextImpl& context) {
 
 double BufferedVdwForceImpl::getDerivative(OpenMM::ContextImpl& context, const std::string& name) {
     requireReadyForQuery(context);
-    findDerivative(name);
+    parameters.findDerivative(name);
     return getKernel<KernelType>().getLambdaDerivative(context, readLambda(context));
 }
 

@@ -3,6 +3,7 @@
 
 #include "openmmapi/src/core/Geometry.h"
 #include "openmmapi/src/core/PolarForceImpl.h"
+#include "openmmapi/src/vdw/CalcBufferedVdwForceKernel.h"
 #include "openmmpolar/BufferedVdwForce.h"
 #include <map>
 #include <string>
@@ -15,7 +16,7 @@ public:
     explicit BufferedVdwForceImpl(const BufferedVdwForce& owner);
     void initialize(OpenMM::ContextImpl& context) override;
     const BufferedVdwForce& getOwner() const override { return owner; }
-    std::map<std::string, double> getDefaultParameters() override { return {{BufferedVdwForce::Lambda(), 1.0}}; }
+    EnergyParts getEnergyParts(OpenMM::ContextImpl& context) override;
 
     void updateParameters(OpenMM::ContextImpl& context);
     Matrix3 getVirial(OpenMM::ContextImpl& context);
@@ -25,8 +26,7 @@ private:
     using KernelType = CalcBufferedVdwForceKernel;
 
     double evaluate(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy) override;
-    /** Keeps what evaluations need of the model that the kernel has accepted. */
-    void remember(const VdwModel& model);
+    GlobalParameters readParameters() const override;
     /** In kJ/mol. It does not depend on lambda. */
     double getDispersionCorrection(OpenMM::ContextImpl& context) const;
 

@@ -52,12 +52,12 @@ public:
     TailIntegral(const VdwModel& model, double maxSigma) : potential(model.potential), maxSigma(maxSigma) {
         const std::vector<double> series = expandPotential(potential);
         polynomial.resize(series.size());
-        const double start = VdwModel::TaperStart * model.cutoff;
+        const double start = model.boundary.switching;
         const int numPoints = static_cast<int>(PointsPerNm * std::max(IntegrationEnd - start, 0.0));
         for (int i = 0; i < numPoints; i++) {
             const double step = (IntegrationEnd - start) / numPoints;
             const double r = start + (i + 0.5) * step;
-            const double t = std::min((r - start) / (model.cutoff - start), 1.0);
+            const double t = std::min((r - start) / (model.boundary.cutoff - start), 1.0);
             const double removed = t * t * t * (10 - 15 * t + 6 * t * t);
             addPoint({r, step * r * r * removed}, series);
         }

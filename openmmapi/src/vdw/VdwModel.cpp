@@ -11,6 +11,9 @@ namespace OpenMMPolar {
 
 namespace {
 
+/// The taper starts at this fraction of the cutoff.
+constexpr double TaperStart = 0.9;
+
 void readSettings(const BufferedVdwForce& force, const PeriodicBox& box, VdwModel& model) {
     const Validator validator(VdwForceName);
     model.potential = force.getPotentialFunction();
@@ -18,14 +21,15 @@ void readSettings(const BufferedVdwForce& force, const PeriodicBox& box, VdwMode
     model.softcorePower = force.getSoftcorePower();
     model.softcoreAlpha = force.getSoftcoreAlpha();
     model.wantsLambdaDerivative = force.getNumEnergyParameterDerivatives() > 0;
-    model.periodic = force.usesPeriodicBoundaryConditions();
+
     validator.requireNotNegative("softcore power", model.softcorePower);
     validator.requireNotNegative("softcore alpha", model.softcoreAlpha);
     validator.requireNotNegative("cutoff", force.getCutoffDistance());
-    if (model.periodic) {
-        model.cutoff = force.getCutoffDistance();
-        validator.requirePositive("cutoff", model.cutoff);
-        requireBoxFitsCutoff(VdwForceName, box, model.cutoff);
+    if (force.usesPeriodicBoundaryConditions()) {
+        const double cutoff = force.getCutoffDistance();
+        validator.requirePositive("cutoff", cutoff);
+        requireBoxFitsCutoff(VdwForceName, box, cutoff);
+        model.boundary = {true, cutoff, TaperStart * cutoff, LongRange::None};
     }
 }
 
@@ -72,6 +76,13 @@ std::vector<std::vector<int>> readExclusions(const BufferedVdwForce& force) {
 
 } // namespace
 
+SoftCore softCoreAt(const VdwModel& model, double lambda) {
+    const int n = model.softcorePower;
+    const double alpha = model.potential == BufferedVdwForce::Buffered147 ? model.softcoreAlpha : 0.0;
+    return {std::pow(lambda, n), alpha * (1 - lambda) * (1 - lambda), n == 0 ? 0.0 : n * std::pow(lambda, n - 1),
+            -2 * alpha * (1 - lambda)};
+}
+
 VdwModel createVdwModel(const OpenMM::System& system, const BufferedVdwForce& force) {
     return createVdwModel(system, force, getDefaultBox(system));
 }
@@ -88,7 +99,7 @@ VdwModel createVdwModel(const OpenMM::System& system, const BufferedVdwForce& fo
     model.exclusions = readExclusions(force);
     model.numTypes = types.getNumInUse();
     model.pairParameters = types.combine();
-    if (model.periodic && force.getUseDispersionCorrection())
+    if (model.boundary.periodic && force.getUseDispersionCorrection())
         model.dispersionCoefficient = computeDispersionCoefficient(model);
     if (!std::isfinite(model.dispersionCoefficient))
         validator.fail("the dispersion correction is not finite. Give sigma and the cutoff in nm, and epsilon in "

@@ -2,6 +2,7 @@
 #define OPENMMPOLAR_VDWMODEL_H_
 
 #include "openmm/System.h"
+#include "openmmapi/src/core/Boundary.h"
 #include "openmmpolar/BufferedVdwForce.h"
 #include <array>
 #include <vector>
@@ -25,15 +26,11 @@ struct VdwPairParameters {
 
 /** A checked snapshot of a BufferedVdwForce: all that a platform needs to know about it. */
 struct VdwModel {
-    /// The taper starts at this fraction of the cutoff.
-    static constexpr double TaperStart = 0.9;
-
     std::vector<VdwSite> sites;
     int numTypes = 0; ///< only those in use, numbered in the order of their first particles
     std::vector<VdwPairParameters> pairParameters; ///< numTypes x numTypes, symmetric
     std::vector<std::vector<int>> exclusions;      ///< per particle: sorted, symmetric, without the particle itself
-    bool periodic = false;
-    double cutoff = 0.0; ///< nm; periodic only
+    Boundary boundary;
     BufferedVdwForce::PotentialFunction potential = BufferedVdwForce::Buffered147;
     BufferedVdwForce::AlchemicalMethod alchemicalMethod = BufferedVdwForce::None;
     int softcorePower = 0;
@@ -43,6 +40,15 @@ struct VdwModel {
     /// Whether the energy is differentiated by BufferedVdwForce::Lambda(). An update cannot change this.
     bool wantsLambdaDerivative = false;
 };
+
+/** What lambda does to an alchemical pair (Jiao et al. 2008). */
+struct SoftCore {
+    double strength, eta;           ///< the factor lambda^n on epsilon, and the buffer alpha (1 - lambda)^2
+    double strengthSlope, etaSlope; ///< their derivatives by lambda
+};
+
+/** Lennard-Jones has no buffer. */
+SoftCore softCoreAt(const VdwModel& model, double lambda);
 
 /** Checks a force against its System, and throws OpenMMException on bad input. */
 VdwModel createVdwModel(const OpenMM::System& system, const BufferedVdwForce& force);

@@ -1,15 +1,14 @@
-#ifndef OPENMMPOLAR_COMMONKERNELS_H_
-#define OPENMMPOLAR_COMMONKERNELS_H_
+#ifndef OPENMMPOLAR_COMMON_COMMONKERNELS_H_
+#define OPENMMPOLAR_COMMON_COMMONKERNELS_H_
 
+#include "openmmapi/src/core/KernelFactory.h"
 #include "runtime/Backend.h"
 
 namespace OpenMMPolar {
 
-/** Finds the first of a Context's devices, which does all the plugin's work. */
-using DeviceFinder = OpenMM::ComputeContext& (*)(OpenMM::ContextImpl&);
-
-/** Gives the platform of this name the kernels of both forces, if OpenMM has that platform. */
-void registerCommonKernels(const std::string& platformName, DeviceFinder findDevice, BackendFactory createBackend);
+/** Creates the kernel of this name, which does all its work on this device. The caller owns it. */
+PolarKernel* createCommonKernel(const std::string& name, const OpenMM::Platform& platform,
+                                OpenMM::ComputeContext& device, BackendFactory createBackend);
 
 } // namespace OpenMMPolar
 

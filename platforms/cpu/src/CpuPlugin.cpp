@@ -1,17 +1,15 @@
 #include "InstructionSets.h"
-#include "openmm/KernelFactory.h"
 #include "openmm/OpenMMException.h"
+#include "openmmapi/src/core/KernelFactory.h"
 #include <cstdlib>
 
 namespace OpenMMPolar::Cpu {
 
 namespace {
 
-using Creator = decltype(&Baseline::createKernel);
-
 /** The instruction sets that this processor can run, the fastest first. */
-std::vector<std::pair<std::string, Creator>> usableInstructionSets() {
-    std::vector<std::pair<std::string, Creator>> sets;
+std::vector<std::pair<std::string, KernelCreator>> usableInstructionSets() {
+    std::vector<std::pair<std::string, KernelCreator>> sets;
 #ifdef POLAR_HAS_AVX2
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("popcnt"))
         sets.emplace_back("avx2", Avx2::createKernel);
@@ -20,7 +18,7 @@ std::vector<std::pair<std::string, Creator>> usableInstructionSets() {
     return sets;
 }
 
-Creator chooseInstructionSet() {
+KernelCreator chooseInstructionSet() {
     const char* variable = std::getenv("OPENMM_POLAR_SIMD");
     const std::string wanted = variable == nullptr ? "" : variable;
     std::string choices;
@@ -33,14 +31,6 @@ Creator chooseInstructionSet() {
                                   ". Set one of those, or unset the variable.");
 }
 
-class Factory : public OpenMM::KernelFactory {
-public:
-    OpenMM::KernelImpl* createKernelImpl(std::string name, const OpenMM::Platform& platform,
-                                         OpenMM::ContextImpl& context) const override {
-        return chooseInstructionSet()(name, platform, context);
-    }
-};
-
 } // namespace
 
 } // namespace OpenMMPolar::Cpu
@@ -49,11 +39,7 @@ extern "C" void registerPlatforms() {}
 
 extern "C" void registerKernelFactories() {
     using namespace OpenMMPolar;
-    for (int i = 0; i < OpenMM::Platform::getNumPlatforms(); i++) {
-        OpenMM::Platform& platform = OpenMM::Platform::getPlatform(i);
-        if (platform.getName() == "CPU")
-            for (const std::string& name :
-                 {CalcPolarizableMultipoleForceKernel::Name(), CalcBufferedVdwForceKernel::Name()})
-                platform.registerKernelFactory(name, new Cpu::Factory()); // the platform owns it
-    }
+    registerKernels("CPU", [](const std::string& name, const OpenMM::Platform& platform, OpenMM::ContextImpl& context) {
+        return Cpu::chooseInstructionSet()(name, platform, context);
+    });
 }

@@ -3,8 +3,8 @@
 
 #include "openmmapi/src/core/PolarKernel.h"
 
-// All that is in stages/ is compiled once for each instruction set, into a namespace of its own. These are the only
-// ways in. Each creates the kernel of that name, which the caller owns.
+// Nearly all of this platform is compiled once for each instruction set, into a namespace of its own. These are the
+// only ways in. Each creates the kernel of that name, which the caller owns.
 
 namespace OpenMMPolar::Cpu::Baseline {
 PolarKernel* createKernel(const std::string& name, const OpenMM::Platform& platform, OpenMM::ContextImpl& context);

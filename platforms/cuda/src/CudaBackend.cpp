@@ -1,6 +1,7 @@
 #include "CudaBackend.h"
 #include "CudaHandles.h"
 #include "openmm/internal/ContextImpl.h"
+#include "openmmapi/src/interop/privates/CudaPrivates.h"
 #include "runtime/Scheduling.h"
 #include <dlfcn.h>
 #include <fstream>
@@ -11,18 +12,6 @@ using namespace OpenMM;
 namespace OpenMMPolar {
 
 const std::map<std::string, std::string>& cudaKernelFiles();
-
-// Two private members of CudaContext. An explicit instantiation may name them, so the compiler finds them, and the
-// build fails if a later OpenMM has none. OpenMM's arrays throw from their destructors after a fault, which aborts the
-// process, unless contextIsValid is false.
-bool CudaContext::*validityMark();
-bool CudaContext::*linkMark();
-template <bool CudaContext::*Valid, bool CudaContext::*Linked>
-struct ExposeMarks {
-    friend bool CudaContext::*validityMark() { return Valid; }
-    friend bool CudaContext::*linkMark() { return Linked; }
-};
-template struct ExposeMarks<&CudaContext::contextIsValid, &CudaContext::isLinkedContext>;
 
 namespace {
 
@@ -155,7 +144,7 @@ public:
 
     std::unique_ptr<Handle> select() noexcept override { return std::make_unique<CudaSelection>(context.getContext()); }
 
-    bool isLinked() const override { return context.*linkMark(); }
+    bool isLinked() const override { return isLinkedContext(context); }
     int warpSize() const override { return context.getSIMDWidth(); }
     const std::string& dialect() const override { return cudaKernelFiles().at("cudaDialect.cc"); }
 
@@ -219,7 +208,7 @@ public:
 
     void abandon(ContextImpl& owner) noexcept override {
         for (CudaContext* device : devicesOf(owner))
-            device->*validityMark() = false;
+            markInvalid(*device);
     }
 
     DeviceReport describe() override {

@@ -6,5 +6,8 @@ extern "C" void registerPlatforms() {}
 
 extern "C" void registerKernelFactories() {
     using namespace OpenMMPolar;
-    registerCommonKernels("CUDA", firstCudaContext, createCudaBackend);
+    registerKernels("CUDA",
+                    [](const std::string& name, const OpenMM::Platform& platform, OpenMM::ContextImpl& context) {
+                        return createCommonKernel(name, platform, firstCudaContext(context), createCudaBackend);
+                    });
 }

@@ -1,8 +1,7 @@
 #include "OpenCLBackend.h"
 #include "OpenCLContext.h"
-#include "openmm/ATMForce.h"
-#include "openmm/CustomCVForce.h"
 #include "openmm/internal/ContextImpl.h"
+#include "openmmapi/src/interop/InnerContexts.h"
 #include <chrono>
 
 using namespace OpenMM;
@@ -112,16 +111,8 @@ public:
 
     std::unique_ptr<Handle> select() noexcept override { return nullptr; }
 
-    // OpenMM keeps no mark of it, but a linked Context shares the queue of the Context around it. On its own, a queue
-    // is held as the default one, as the current one, and here. Contexts inside this one would share it too.
-    bool isLinked() const override {
-        const System& system = context.getContextImpl()->getSystem();
-        for (int i = 0; i < system.getNumForces(); i++)
-            if (dynamic_cast<const CustomCVForce*>(&system.getForce(i)) != nullptr ||
-                dynamic_cast<const ATMForce*>(&system.getForce(i)) != nullptr)
-                return false;
-        return context.getCurrentQueue().use_count() > 3;
-    }
+    // OpenMM's OpenCL platform keeps no mark of it.
+    bool isLinked() const override { return mayBeInnerContext(*context.getContextImpl()); }
 
     int warpSize() const override {
         // Only NVIDIA's devices have this attribute. The shuffles with a mask need compute capability 7 or later.

@@ -6,5 +6,8 @@ extern "C" void registerPlatforms() {}
 
 extern "C" void registerKernelFactories() {
     using namespace OpenMMPolar;
-    registerCommonKernels("OpenCL", firstOpenCLContext, createOpenCLBackend);
+    registerKernels("OpenCL",
+                    [](const std::string& name, const OpenMM::Platform& platform, OpenMM::ContextImpl& context) {
+                        return createCommonKernel(name, platform, firstOpenCLContext(context), createOpenCLBackend);
+                    });
 }

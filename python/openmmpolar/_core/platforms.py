@@ -2,8 +2,9 @@
 
 import openmm
 
+from . import bindings
+
 GPU_PLATFORMS = ("CUDA", "OpenCL")
-_KERNELS = ["CalcPolarizableMultipoleForce", "CalcBufferedVdwForce"]
 
 
 def all_platforms() -> list[openmm.Platform]:
@@ -14,4 +15,4 @@ def all_platforms() -> list[openmm.Platform]:
 
 def has_kernels(platform: openmm.Platform) -> bool:
     """Whether the plugin has been loaded for this platform."""
-    return bool(platform.supportsKernels(_KERNELS))
+    return bool(platform.supportsKernels(bindings._listKernelNames()))

@@ -10,16 +10,6 @@ namespace OpenMMPolar {
 
 namespace {
 
-/** The index of a parameter among the sorted names, or -1 for the empty name. */
-int findParameter(const std::vector<std::string>& names, const Validator& validator, const std::string& name) {
-    if (name.empty())
-        return -1;
-    const auto found = std::lower_bound(names.begin(), names.end(), name);
-    if (found == names.end() || *found != name)
-        validator.fail("'", name, "' is not a global parameter of this force. Add it with addGlobalParameter().");
-    return static_cast<int>(found - names.begin());
-}
-
 /** Each product's value, and its derivative by one parameter (none for -1). Exact where a value is zero. */
 std::pair<std::vector<double>, std::vector<double>> multiplyOut(const std::vector<std::vector<int>>& products,
                                                                 const std::vector<double>& values, int parameter) {
@@ -50,17 +40,20 @@ ControlRules::Grouping::Grouping(std::vector<Product> productOfParticle) {
     }
 }
 
-ControlRules::ControlRules(const PolarizableMultipoleForce& force) {
-    readParameters(force);
+ControlRules::ControlRules(const PolarizableMultipoleForce& force) : parameters(readGlobalParameters(force)) {
     readScalings(force);
     std::array<std::string, 3> fieldNames;
     force.getExternalFieldParameters(fieldNames[0], fieldNames[1], fieldNames[2]);
     for (int axis = 0; axis < 3; axis++)
-        field[axis] =
-            findParameter(names, Validator(MultipoleForceName, "external field component", axis), fieldNames[axis]);
+        field[axis] = findParameter(Validator(MultipoleForceName, "external field component", axis), fieldNames[axis]);
 }
 
-void ControlRules::readParameters(const PolarizableMultipoleForce& force) {
+/** The index of a parameter, or -1 for the empty name. */
+int ControlRules::findParameter(const Validator& validator, const std::string& name) const {
+    return name.empty() ? -1 : parameters.indexOf(validator, name);
+}
+
+GlobalParameters readGlobalParameters(const PolarizableMultipoleForce& force) {
     std::map<std::string, double> defaults;
     for (int i = 0; i < force.getNumGlobalParameters(); i++) {
         const Validator validator(MultipoleForceName, "global parameter", i);
@@ -73,14 +66,10 @@ void ControlRules::readParameters(const PolarizableMultipoleForce& force) {
         if (earlier != value)
             validator.fail("'", name, "' has the default values ", earlier, " and ", value, ". Add it only once.");
     }
-    for (const auto& entry : defaults)
-        names.push_back(entry.first);
-    for (int i = 0; i < force.getNumEnergyParameterDerivatives(); i++) {
-        const int index =
-            findParameter(names, Validator(MultipoleForceName), force.getEnergyParameterDerivativeName(i));
-        if (std::find(derivatives.begin(), derivatives.end(), index) == derivatives.end())
-            derivatives.push_back(index);
-    }
+    GlobalParameters parameters(MultipoleForceName, std::move(defaults));
+    for (int i = 0; i < force.getNumEnergyParameterDerivatives(); i++)
+        parameters.addDerivative(force.getEnergyParameterDerivativeName(i));
+    return parameters;
 }
 
 void ControlRules::readScalings(const PolarizableMultipoleForce& force) {
@@ -92,8 +81,8 @@ void ControlRules::readScalings(const PolarizableMultipoleForce& force) {
     for (int i = 0; i < force.getNumParticleScalings(); i++) {
         const Validator validator(MultipoleForceName, "particle scaling", i);
         force.getParticleScalingParameters(i, particles, momentName, polarizabilityName);
-        const int moment = findParameter(names, validator, momentName);
-        const int polarizability = findParameter(names, validator, polarizabilityName);
+        const int moment = findParameter(validator, momentName);
+        const int polarizability = findParameter(validator, polarizabilityName);
         sortDistinct(particles);
         for (const int particle : particles) {
             validator.requireIndex("particle index", particle, ofMoments.size());
@@ -115,22 +104,16 @@ void ControlRules::fillIn(MultipoleModel& model) const {
     model.numMomentGroups = static_cast<int>(moments.products.size());
     model.numPolarizabilityGroups = static_cast<int>(polarizabilities.products.size());
     model.hasField = *std::max_element(field.begin(), field.end()) >= 0;
-    for (const int index : derivatives)
-        model.derivativeNames.push_back(names[index]);
+    model.derivativeNames = parameters.getDerivativeNames();
 }
 
 std::vector<double> ControlRules::readValues(const OpenMM::ContextImpl& context) const {
     const Validator validator(MultipoleForceName);
-    std::vector<double> values;
-    for (const std::string& name : names) {
-        values.push_back(context.getParameters().at(name));
-        if (!std::isfinite(values.back()))
-            validator.fail("the parameter '", name, "' is ", values.back(), ". Set it to a finite number.");
-    }
+    std::vector<double> values = parameters.readValues(context);
     for (const Product& product : polarizabilities.products)
         for (const int index : product)
             if (values[index] < 0.0)
-                validator.fail("the parameter '", names[index], "' is ", values[index],
+                validator.fail("the parameter '", parameters.getName(index), "' is ", values[index],
                                ", but it scales a polarizability. Set it to a number that is not negative.");
     return values;
 }
@@ -142,7 +125,8 @@ MultipoleControls ControlRules::evaluate(const OpenMM::ContextImpl& context) con
     controls.polarizabilityFactors = multiplyOut(polarizabilities.products, values, -1).first;
     for (int axis = 0; axis < 3; axis++)
         controls.field[axis] = field[axis] < 0 ? 0.0 : values[field[axis]];
-    for (const int parameter : derivatives) {
+    for (const std::string& name : parameters.getDerivativeNames()) {
+        const int parameter = findParameter(Validator(MultipoleForceName), name);
         Slopes& slopes = controls.slopes.emplace_back();
         slopes.momentFactors = multiplyOut(moments.products, values, parameter).second;
         slopes.polarizabilityFactors = multiplyOut(polarizabilities.products, values, parameter).second;
@@ -150,10 +134,6 @@ MultipoleControls ControlRules::evaluate(const OpenMM::ContextImpl& context) con
             slopes.field[axis] = field[axis] == parameter ? 1.0 : 0.0;
     }
     return controls;
-}
-
-bool ControlRules::hasSameParameters(const ControlRules& other) const {
-    return names == other.names && derivatives == other.derivatives;
 }
 
 } // namespace OpenMMPolar

@@ -2,6 +2,7 @@
 #define OPENMMPOLAR_CONTROLRULES_H_
 
 #include "openmm/internal/ContextImpl.h"
+#include "openmmapi/src/core/GlobalParameters.h"
 #include "openmmapi/src/electrostatics/model/MultipoleControls.h"
 #include "openmmapi/src/electrostatics/model/MultipoleModel.h"
 #include <array>
@@ -9,6 +10,9 @@
 #include <vector>
 
 namespace OpenMMPolar {
+
+/** Checks the force's global parameters, and throws OpenMMException on bad input. */
+GlobalParameters readGlobalParameters(const PolarizableMultipoleForce& force);
 
 /** How a force's global parameters make its MultipoleControls. */
 class ControlRules {
@@ -21,11 +25,9 @@ public:
     void fillIn(MultipoleModel& model) const;
     /** The controls at the Context's parameters. Throws if a value is unusable. */
     MultipoleControls evaluate(const OpenMM::ContextImpl& context) const;
-    /** Tells whether both have the same global parameters and derivatives. */
-    bool hasSameParameters(const ControlRules& other) const;
 
 private:
-    /** Indices into names, sorted, whose values are multiplied. */
+    /** Indices of parameters, sorted, whose values are multiplied. */
     using Product = std::vector<int>;
 
     /** The particles, grouped by the product that scales one of their properties. */
@@ -37,12 +39,11 @@ private:
         std::vector<int> groupOfParticle; ///< empty if the force has no scaling
     };
 
-    void readParameters(const PolarizableMultipoleForce& force);
+    int findParameter(const Validator& validator, const std::string& name) const;
     void readScalings(const PolarizableMultipoleForce& force);
     std::vector<double> readValues(const OpenMM::ContextImpl& context) const;
 
-    std::vector<std::string> names; ///< sorted and distinct
-    std::vector<int> derivatives;
+    GlobalParameters parameters{MultipoleForceName};
     Grouping moments, polarizabilities;
     std::array<int, 3> field = {-1, -1, -1}; ///< -1 for a component that is zero
 };

@@ -80,4 +80,12 @@ MultipoleModel createMultipoleModel(const OpenMM::System& system, const Force& f
     return model;
 }
 
+void requireComputableBoundary(const MultipoleModel& model) {
+    const Boundary& boundary = model.boundary;
+    if (boundary.hasSwitch() || boundary.periodic != boundary.hasCutoff() ||
+        (boundary.usesEwald() && !boundary.periodic))
+        Validator(MultipoleForceName)
+            .fail("the boundary is not supported. Use a periodic box with a sharp cutoff, or neither.");
+}
+
 } // namespace OpenMMPolar

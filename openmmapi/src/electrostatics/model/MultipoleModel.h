@@ -3,6 +3,7 @@
 
 #include "openmm/System.h"
 #include "openmm/Vec3.h"
+#include "openmmapi/src/core/Boundary.h"
 #include "openmmpolar/PolarizableMultipoleForce.h"
 #include <array>
 #include <string>
@@ -42,8 +43,9 @@ struct ScaledPair {
 struct MultipoleModel {
     std::vector<MultipoleSite> sites;
     std::vector<ScaledPair> scaledPairs; ///< sorted by first, then by second
-    bool usePme = false;
-    double cutoff = 0.0;       ///< nm; PME only
+    Boundary boundary;
+    /// The name of a header in physics/models/, which says how close sites interact.
+    std::string pairModel = "thole";
     double ewaldAlpha = 0.0;   ///< 1/nm; PME only
     std::array<int, 3> grid{}; ///< PME only; a platform may round it up to sizes that its FFT handles
     PolarizableMultipoleForce::PolarizationType polarization = PolarizableMultipoleForce::Mutual;
@@ -62,11 +64,19 @@ struct MultipoleModel {
     std::vector<double> pairTholes;
 };
 
+/** Whether each solve starts from the earlier ones, so that results depend on the past in their last bits. */
+inline bool keepsHistory(PolarizableMultipoleForce::PolarizationType polarization, bool usePredictor) {
+    return polarization == PolarizableMultipoleForce::Mutual && usePredictor;
+}
+
 /** Checks a force against its System in O(N) time, and throws OpenMMException on bad input. */
 MultipoleModel createMultipoleModel(const OpenMM::System& system, const PolarizableMultipoleForce& force);
 /** The same with other boxes than the System's default: one that the cutoff must fit, and one that sizes the grid. */
 MultipoleModel createMultipoleModel(const OpenMM::System& system, const PolarizableMultipoleForce& force,
                                     const std::array<OpenMM::Vec3, 3>& box, const std::array<OpenMM::Vec3, 3>& gridBox);
+
+/** Throws for a boundary that no platform has for multipoles: a switch, or a box without a cutoff or the reverse. */
+void requireComputableBoundary(const MultipoleModel& model);
 
 } // namespace OpenMMPolar
 

@@ -3,32 +3,14 @@
 #include "openmm/CustomCVForce.h"
 #include "openmm/internal/ATMForceImpl.h"
 #include "openmm/internal/CustomCVForceImpl.h"
+#include "openmmapi/src/interop/privates/PrivateAccess.h"
 #include <algorithm>
 
 using namespace OpenMM;
 
 namespace OpenMMPolar {
 
-namespace {
-
-// C++ does not check access in an explicit instantiation, so one can hand out a pointer to a private member. The
-// compiler still checks the member's name and type against the installed headers; no offset is assumed.
-template <int Id>
-struct Key {
-#pragma GCC diagnostic push
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wnon-template-friend"
-#endif
-    friend constexpr auto memberOf(Key);
-#pragma GCC diagnostic pop
-};
-
-template <int Id, auto Member>
-struct Expose {
-    friend constexpr auto memberOf(Key<Id> /*key*/) { return Member; }
-};
-
-enum MemberId { Impl, HasPositions, CvContext, AtmContext0, AtmContext1, SystemForces, CvVariables, AtmForces };
+namespace Privates {
 
 template struct Expose<Impl, &Context::impl>;
 template struct Expose<HasPositions, &ContextImpl::hasSetPositions>;
@@ -39,12 +21,9 @@ template struct Expose<SystemForces, &System::forces>;
 template struct Expose<CvVariables, &CustomCVForce::variables>;
 template struct Expose<AtmForces, &ATMForce::forces>;
 
-template <MemberId Id, class Object>
-auto& member(Object& object) {
-    return object.*memberOf(Key<Id>());
-}
+} // namespace Privates
 
-} // namespace
+using namespace Privates;
 
 ContextImpl& getImplOf(Context& context) {
     return *member<Impl>(context);

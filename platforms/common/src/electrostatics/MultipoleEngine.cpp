@@ -1,5 +1,6 @@
 #include "electrostatics/MultipoleEngine.h"
 #include "openmmapi/src/core/Constants.h"
+#include "openmmapi/src/electrostatics/MultipoleFailures.h"
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -14,6 +15,7 @@ constexpr double HeadroomStep = 16.0, MaxHeadroom = 1e12;
 } // namespace
 
 Defines MultipoleEngine::variantOf(const Model& model) {
+    requireComputableBoundary(model);
     Defines defines = MultipoleVariant(model).defines();
     // No kernel mentions this, but the engine's arrays depend on it.
     for (int points : model.grid)
@@ -26,7 +28,7 @@ MultipoleEngine::MultipoleEngine(SharedStages& stages, const Model& model, const
 
 MultipoleEngine::MultipoleEngine(SharedStages& stages, const Model& model, const MultipoleVariant& variant,
                                  const Defines& defines)
-    : stages(stages), device(stages.device), order(stages.order(model.usePme)), variant(variant),
+    : stages(stages), device(stages.device), order(stages.order(model.boundary.periodic)), variant(variant),
       pipeline(device, order, model, variant, defines) {}
 
 void MultipoleEngine::upload(const Model& newModel) {
@@ -82,7 +84,7 @@ double MultipoleEngine::addResults(Outputs wanted) {
 void MultipoleEngine::begin(const Request& newRequest) {
     request = newRequest;
     results.beginEvaluation();
-    plan = usesPredictor() ? schedule.plan(device.context().getTime()) : PredictorSchedule::Plan();
+    plan = usesPredictor() ? schedule.plan(now) : PredictorSchedule::Plan();
     if (!usesPredictor() || !request.wanted.forces || request.isQuery)
         plan.storeSlot = -1;
     headroom = 1.0;
@@ -131,7 +133,7 @@ double MultipoleEngine::finish(SolverStatistics& statistics) {
     recordStatistics(status, progress.earlierIterations + passes, statistics);
     forecast.record(plan.hasGuess, request.wanted.forces, progress.isFirstCycle ? passes : MaxDirections);
     if (plan.storeSlot >= 0)
-        schedule.record(device.context().getTime(), currentBox(device.context()), outcome);
+        schedule.record(now, currentBox(device.context()), outcome);
     return readEnergy();
 }
 

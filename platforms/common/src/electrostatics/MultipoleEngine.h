@@ -18,7 +18,6 @@ namespace OpenMMPolar {
 class MultipoleEngine {
 public:
     using Model = MultipoleModel;
-    static bool isPeriodic(const Model& model) { return model.usePme; }
     static std::vector<std::string> derivativesOf(const Model& model) { return model.derivativeNames; }
     static Defines variantOf(const Model& model);
 
@@ -27,6 +26,7 @@ public:
     /** The model must be of the same variant, and live until the next one comes. Controls must follow. */
     void upload(const Model& newModel);
     void setControls(const MultipoleControls& controls) { pipeline.setControls(controls); }
+    void setInstant(Instant instant) { now = instant; }
 
     /** Enqueues one of OpenMM's evaluations. */
     void start(Outputs wanted);
@@ -48,8 +48,6 @@ public:
     /** An engine for the same sites that does not solve, but takes the dipoles that it is given. */
     MultipoleEngine& companion();
     const MultipoleControls& currentControls() const { return pipeline.currentControls(); }
-    /** The energy of the permanent moments in the external field, from the dipole sums. */
-    double externalEnergy(const Sums& sums) const;
 
 private:
     /** How far a solve has come. A cycle is pass 0 and the passes that follow it, up to MaxDirections. */
@@ -64,6 +62,8 @@ private:
     /** Waits until the dipoles are solved, doing what the status calls for on the way. */
     Status complete(SolverStatistics& statistics);
     double readEnergy();
+    /** The energy of the permanent moments in the external field, from the dipole sums. */
+    double externalEnergy(const Sums& sums) const;
     void enqueuePasses(int first, int last, bool withSetup);
     /** Returns whether the attempt had to be started again. */
     bool retryIfOutOfRoom(const Status& status);
@@ -91,6 +91,7 @@ private:
     PassForecast forecast;
 
     // The evaluation in progress.
+    Instant now;
     Request request;
     PredictorSchedule::Plan plan;
     Progress progress;

@@ -1,5 +1,5 @@
 #include "electrostatics/MultipolePipeline.h"
-#include "openmmapi/src/core/ForceNames.h"
+#include "openmmapi/src/core/ForceTable.h"
 #include <algorithm>
 #include <cmath>
 
@@ -23,9 +23,9 @@ MultipolePipeline::MultipolePipeline(Device& device, SpatialOrder& order, const 
     : totals(device, order), results(device, order, totals, MultipoleForceName, MultipoleSites::SharesPerSite),
       sites(device, order, results, totals, variant, defines), order(order), variant(variant),
       realSpace(device, order, sites, results, model, variant, defines),
-      reciprocalSpace(model.usePme ? std::make_unique<ReciprocalSpace>(device, order, sites, results, totals, model,
-                                                                       variant, defines)
-                                   : nullptr),
+      reciprocalSpace(model.boundary.periodic ? std::make_unique<ReciprocalSpace>(device, order, sites, results, totals,
+                                                                                  model, variant, defines)
+                                              : nullptr),
       solver(DipoleSolver::create(device, sites, realSpace, results, variant, defines)), meshQueue(device, 2),
       statusQueue(device, 2), graphs(device) {}
 

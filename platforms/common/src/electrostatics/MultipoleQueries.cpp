@@ -63,29 +63,25 @@ double MultipoleQueries::evaluateWith(std::vector<double> dipoles, const Multipo
     return companion.evaluate(wanted, uncounted);
 }
 
-EnergyComponents MultipoleQueries::getEnergyComponents() {
-    EnergyComponents components;
-    components.external = engine.externalEnergy(dipoleSums());
-    const double total = engine.addResults(EnergyOnly);
-    engine.companion().sites.parameters.exclude({});
-    components.permanent = evaluateWith(std::vector<double>(engine.sites.numDipoleScalars()),
-                                        withoutField(engine.currentControls()), EnergyOnly);
-    components.polarization = total - components.permanent - components.external;
-    return components;
+double MultipoleQueries::evaluateWith(const GivenSources& sources, Outputs wanted) {
+    engine.companion().sites.parameters.exclude(sources.withoutMoments);
+    return evaluateWith(engine.sites.sortDipoles(sources.induced), withoutField(engine.currentControls()), wanted);
 }
 
-std::vector<Vec3> MultipoleQueries::getElectricField(const std::vector<int>& particles,
-                                                     const std::vector<int>& excluded) {
+double MultipoleQueries::getEnergy() {
     dipoleSums();
+    return engine.addResults(EnergyOnly);
+}
+
+std::vector<Vec3> MultipoleQueries::evaluateField(const GivenSources& sources, const std::vector<int>& particles) {
+    evaluateWith(sources, {});
     MultipoleSites& sites = engine.companion().sites;
-    sites.parameters.exclude(excluded);
-    evaluateWith(engine.sites.dipolesWithout(excluded), engine.currentControls(), {});
-    // Without a box, the second array stays zero.
+    // Without a long-range term, the second array stays zero.
     const std::vector<Vec3> real = sites.download(sites.realField), mesh = sites.download(sites.reciprocalField);
     std::vector<Vec3> fields;
     fields.reserve(particles.size());
     for (int particle : particles)
-        fields.push_back((real[particle] + mesh[particle]) * CoulombConstant + engine.currentControls().field);
+        fields.push_back((real[particle] + mesh[particle]) * CoulombConstant);
     return fields;
 }
 

@@ -2,7 +2,7 @@
 #define OPENMMPOLAR_COMMON_MULTIPOLEQUERIES_H_
 
 #include "electrostatics/MultipoleEngine.h"
-#include "openmmpolar/EnergyComponents.h"
+#include "openmmapi/src/electrostatics/CalcPolarizableMultipoleForceKernel.h"
 
 namespace OpenMMPolar {
 
@@ -15,10 +15,11 @@ public:
     std::pair<std::vector<OpenMM::Vec3>, std::vector<OpenMM::Vec3>> getDipoles();
     std::vector<double> getPotential(const std::vector<OpenMM::Vec3>& points);
     OpenMM::Vec3 getSystemDipole();
-    EnergyComponents getEnergyComponents();
-    std::vector<OpenMM::Vec3> getElectricField(const std::vector<int>& particles, const std::vector<int>& excluded);
+    double getEnergy();
     Matrix3 getVirial();
     double getDerivative(int index);
+    double evaluateEnergy(const GivenSources& sources) { return evaluateWith(sources, {true, false}); }
+    std::vector<OpenMM::Vec3> evaluateField(const GivenSources& sources, const std::vector<int>& particles);
 
 private:
     /** Gives the sums. First solves, and computes the results needed, unless they are there. */
@@ -26,6 +27,7 @@ private:
     Sums dipoleSums();
     /** Evaluates the companion with these dipoles, which are real4 for each set and sorted site. */
     double evaluateWith(std::vector<double> dipoles, const MultipoleControls& controls, Outputs wanted);
+    double evaluateWith(const GivenSources& sources, Outputs wanted);
     Matrix3 virialOfOrders();
 
     MultipoleEngine& engine;

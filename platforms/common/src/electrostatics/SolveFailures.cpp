@@ -1,6 +1,7 @@
 #include "electrostatics/SolveFailures.h"
 #include "openmmapi/src/core/Constants.h"
-#include "openmmapi/src/core/ForceNames.h"
+#include "openmmapi/src/core/ForceTable.h"
+#include "openmmapi/src/electrostatics/MultipoleFailures.h"
 #include <algorithm>
 #include <cmath>
 

@@ -21,7 +21,7 @@ size_t weightsFor(const Device& device) {
 
 std::array<int, 3> legalGrid(OpenMM::ComputeContext& context, const MultipoleModel& model) {
     std::array<int, 3> size = model.grid;
-    if (model.usePme)
+    if (model.boundary.periodic)
         for (int& points : size)
             points = context.findLegalFFTDimension(points);
     return size;

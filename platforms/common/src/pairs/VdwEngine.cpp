@@ -1,6 +1,6 @@
 #include "pairs/VdwEngine.h"
 #include "openmmapi/src/core/Constants.h"
-#include "openmmapi/src/core/ForceNames.h"
+#include "openmmapi/src/core/ForceTable.h"
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -22,7 +22,7 @@ std::vector<std::string> VdwEngine::derivativesOf(const Model& model) {
 }
 
 VdwEngine::VdwEngine(SharedStages& stages, const Model& model, const Defines& defines)
-    : stages(stages), device(stages.device), order(stages.order(model.periodic)),
+    : stages(stages), device(stages.device), order(stages.order(model.boundary.periodic)),
       programs(device, "pairs/pairSum.cc", defines), graphs(device), exclusions(device), totals(device, order),
       results(device, order, totals, VdwForceName, SharesPerSite),
       parentsAndKinds(device, "parentsAndKinds", Scalar::Int, 2, device.numAtoms()),
@@ -67,9 +67,9 @@ void VdwEngine::enqueuePairs() {
     Program& program = programs[wanted];
     // The atoms may be a drop of liquid in an empty box.
     const double inLiquid =
-        std::min<double>(device.numAtoms(), LiquidDensity * 4.0 / 3.0 * Pi * std::pow(model->cutoff, 3));
+        std::min<double>(device.numAtoms(), LiquidDensity * 4.0 / 3.0 * Pi * std::pow(model->boundary.cutoff, 3));
     const Workload work = {device.numAtoms(), device.layout().pairSum,
-                           std::max(inLiquid, order.expectedNeighbors(model->cutoff))};
+                           std::max(inLiquid, order.expectedNeighbors(model->boundary.cutoff))};
     const int power = model->softcorePower;
     const double alpha = model->softcoreAlpha, rest = 1.0 - lambda;
     stages.background.fork([&] {
@@ -81,7 +81,7 @@ void VdwEngine::enqueuePairs() {
                            reductionsAndScales, sites, kinds, scales, totals.recordArgs(), results.status);
             program.launchRange("computeVdw", work, device.numAtoms(), order.box.array, sites, order.cellStarts,
                                 exclusions.args(program), kinds, scales, reductionsAndScales, model->numTypes,
-                                pairParameters, model->cutoff, softcore, totals.terms, results.shares,
+                                pairParameters, model->boundary.cutoff, softcore, totals.terms, results.shares,
                                 results.coincidentWith, results.status);
             results.enqueueStatus();
         });
@@ -110,11 +110,11 @@ void VdwEngine::checkOutcome() {
 
 Sums VdwEngine::querySum(int total, double newLambda) {
     const Summation summation = {{total}, false, [&] { totals.enqueueSum(total); }};
-    const bool needsVirial = total == VirialTotal;
-    if ((wanted.virial || !needsVirial) && newLambda == lambda)
+    const bool needsEnergy = total == EnergyTotal, needsVirial = total == VirialTotal;
+    if ((wanted.energy || !needsEnergy) && (wanted.virial || !needsVirial) && newLambda == lambda)
         if (const std::optional<Sums> sums = totals.readIfCurrent(summation))
             return *sums;
-    wanted = {false, true, needsVirial};
+    wanted = {needsEnergy, !needsEnergy, needsVirial};
     lambda = newLambda;
     enqueuePairs();
     stages.background.join();

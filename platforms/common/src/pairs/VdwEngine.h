@@ -12,7 +12,6 @@ namespace OpenMMPolar {
 class VdwEngine {
 public:
     using Model = VdwModel;
-    static bool isPeriodic(const Model& model) { return model.periodic; }
     static std::vector<std::string> derivativesOf(const Model& model);
     static Defines variantOf(const Model& model) { return vdwDefines(model); }
 
@@ -25,6 +24,7 @@ public:
     double finish();
     /** The next evaluation of forces then computes the virial on the way. */
     Matrix3 getVirial(double newLambda);
+    double getEnergy(double newLambda) { return querySum(EnergyTotal, newLambda).values[EnergyTotal]; }
     double getDerivative(double newLambda) { return querySum(DerivativeTotal, newLambda).values[DerivativeTotal]; }
 
 private:

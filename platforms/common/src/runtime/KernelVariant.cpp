@@ -125,7 +125,7 @@ Defines constantDefines() {
             {"MAX_COORDINATE", realLiteral(MaxCoordinate)},
             {"ORDINARY_DIPOLE", realLiteral(OrdinaryDipole)},
             {"MOVED_DISTANCE", realLiteral(PredictorSchedule::MovedDistance)},
-            {"TAPER_START", realLiteral(VdwModel::TaperStart)},
+            {"TAPER_START", realLiteral(0.9)},
             {"NUM_SLOTS", std::to_string(PredictorSchedule::NumSlots)},
             {"MAX_DIRECTIONS", std::to_string(MaxDirections)},
             {"INDEX_BITS", std::to_string(IndexBits)}};

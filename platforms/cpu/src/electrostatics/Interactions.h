@@ -9,7 +9,7 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
 class Interactions {
 public:
     Interactions(const MultipoleSites& sites, int numChannels) : real(sites), sites(sites) {
-        if (sites.model.usePme)
+        if (sites.model.boundary.periodic)
             reciprocal.emplace(sites, numChannels);
     }
 

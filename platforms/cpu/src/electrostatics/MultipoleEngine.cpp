@@ -21,14 +21,14 @@ MultipoleEngine::MultipoleEngine(ThreadTeam& team, const MultipoleModel& model)
       solver(sites, interactions), series(sites, interactions), history(sites),
       shares(sites.size(), sites.listReceivers()) {}
 
-void MultipoleEngine::solve(Structure structure, const MultipoleControls& controls, double time, Purpose purpose,
+void MultipoleEngine::solve(Structure structure, const MultipoleControls& controls, Instant now, Purpose purpose,
                             SolverStatistics& statistics) {
     isSolved = hasSums = false;
     derivatives.reset();
     sites.prepare(std::move(structure), controls, purpose);
     interactions.prepare();
     if (isMutual) {
-        history.guess(time, dipoles);
+        history.guess(now, dipoles);
         solver.solve(dipoles, statistics);
     } else {
         statistics.iterations = series.sum(dipoles);
@@ -87,12 +87,12 @@ Matrix MultipoleEngine::shareOutForces() {
     });
 }
 
-void MultipoleEngine::addForces(OpenMM::ContextImpl& context) {
+void MultipoleEngine::addForces(OpenMM::ContextImpl& context, Instant now) {
     requireSums(false);
     shareOutForces();
     shares.addToContext(team, context, MultipoleForceName, *sites.structure);
     if (keepsHistory(sites.model.polarization, sites.model.usePredictor))
-        history.record(context.getTime(), dipoles, solver.guessError);
+        history.record(now, dipoles, solver.guessError);
 }
 
 Matrix MultipoleEngine::computeVirial() {

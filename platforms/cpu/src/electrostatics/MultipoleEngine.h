@@ -1,7 +1,7 @@
 #ifndef OPENMMPOLAR_CPU_MULTIPOLEENGINE_H_
 #define OPENMMPOLAR_CPU_MULTIPOLEENGINE_H_
 
-#include "openmmpolar/EnergyComponents.h"
+#include "openmmapi/src/electrostatics/CalcPolarizableMultipoleForceKernel.h"
 #include "solver/DiisSolver.h"
 #include "solver/DipoleHistory.h"
 #include "solver/PerturbationSolver.h"
@@ -13,14 +13,14 @@ class MultipoleEngine {
 public:
     MultipoleEngine(ThreadTeam& team, const MultipoleModel& model);
 
-    /** Finds the induced dipoles, and sets the iterations and the residual in statistics. The time is in ps. */
-    void solve(Structure structure, const MultipoleControls& controls, double time, Purpose purpose,
+    /** Finds the induced dipoles, and sets the iterations and the residual in statistics. */
+    void solve(Structure structure, const MultipoleControls& controls, Instant now, Purpose purpose,
                SolverStatistics& statistics);
     bool hasSolved(const Structure& structure, const MultipoleControls& controls) const;
 
     double computeEnergy();
     /** Adds the forces to the Context's, and then takes the solve into the predictor's history. */
-    void addForces(OpenMM::ContextImpl& context);
+    void addForces(OpenMM::ContextImpl& context, Instant now);
     Scalar::Matrix computeVirial();
     std::vector<double> computeDerivatives();
 
@@ -28,9 +28,10 @@ public:
 
     void getDipoles(std::vector<Vec3>& permanent, std::vector<Vec3>& induced) const;
     std::vector<double> computePotential(const std::vector<Vec3>& points) const;
-    EnergyComponents computeEnergyComponents();
+
     Vec3 computeSystemDipole() const;
-    std::vector<Vec3> computeField(const std::vector<int>& particles, const std::vector<int>& excludedSources);
+    double evaluateEnergy(const GivenSources& sources);
+    std::vector<Vec3> evaluateField(const GivenSources& sources, const std::vector<int>& particles);
 
     const MultipoleModel& getModel() const { return sites.model; }
     std::array<int, 3> getGrid() const { return interactions.getGrid(); }
@@ -39,7 +40,7 @@ public:
 private:
     void requireSums(bool wantVirial);
     Scalar::Matrix shareOutForces();
-    Vector permanentDipole() const;
+    std::pair<Moments, Sets> sortSources(const GivenSources& sources, size_t numSets) const;
 
     ThreadTeam& team;
     MultipoleSites sites;

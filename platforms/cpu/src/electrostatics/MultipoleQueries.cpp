@@ -5,14 +5,11 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
 
 using namespace Scalar;
 
-Vector MultipoleEngine::permanentDipole() const {
-    return team.sum<Vector>("sumDipoles", sites.size(), [&](Vector& sum, int sorted) {
+Vec3 MultipoleEngine::computeSystemDipole() const {
+    const auto permanent = team.sum<Vector>("sumDipoles", sites.size(), [&](Vector& sum, int sorted) {
         sum += sites.dipoleAboutOrigin(sorted, sites.moments[sorted]);
     });
-}
-
-Vec3 MultipoleEngine::computeSystemDipole() const {
-    return toVec3(std::accumulate(dipoles.front().begin(), dipoles.front().end(), permanentDipole()));
+    return toVec3(std::accumulate(dipoles.front().begin(), dipoles.front().end(), permanent));
 }
 
 void MultipoleEngine::getDipoles(std::vector<Vec3>& permanent, std::vector<Vec3>& induced) const {
@@ -42,35 +39,33 @@ std::vector<double> MultipoleEngine::computePotential(const std::vector<Vec3>& p
     return potential;
 }
 
-EnergyComponents MultipoleEngine::computeEnergyComponents() {
-    const double total = computeEnergy();
-    SiteSums unpolarized;
-    interactions.computeSums(sites.moments, Sets(1, Vectors(sites.size())), true, unpolarized);
-    EnergyComponents parts;
-    parts.permanent = 0.5 * CoulombConstant * team.sum<double>("sumEnergy", sites.size(), [&](double& sum, int sorted) {
-        sum += energyIn(unpolarized.sums[sorted].potential, sites.moments[sorted]);
-    });
-    parts.external = -CoulombConstant * dot(sites.field, permanentDipole());
-    const auto isZero = [](const Vector& dipole) { return dot(dipole, dipole) == 0.0; };
-    if (!std::all_of(dipoles.front().begin(), dipoles.front().end(), isZero) ||
-        !std::all_of(dipoles.back().begin(), dipoles.back().end(), isZero))
-        parts.polarization = total - parts.permanent - parts.external;
-    return parts;
+std::pair<Moments, Sets> MultipoleEngine::sortSources(const GivenSources& sources, size_t numSets) const {
+    Moments moments = sites.moments;
+    for (const int particle : sources.withoutMoments)
+        moments[sites.order.sortedIndexOf(particle)] = {};
+    Vectors induced(sites.size());
+    for (int sorted = 0; sorted < sites.size(); sorted++)
+        induced[sorted] = toVector(sources.induced[sites.order.particleOf(sorted)]);
+    return {std::move(moments), Sets(numSets, induced)};
 }
 
-std::vector<Vec3> MultipoleEngine::computeField(const std::vector<int>& particles,
-                                                const std::vector<int>& excludedSources) {
-    Moments sources = sites.moments;
-    Sets induced = {dipoles.front()}, fields(1, Vectors(sites.size()));
-    for (const int particle : excludedSources) {
-        sources[sites.order.sortedIndexOf(particle)] = {};
-        induced[0][sites.order.sortedIndexOf(particle)] = {};
-    }
-    interactions.computeFields(sources, induced, false, fields);
+double MultipoleEngine::evaluateEnergy(const GivenSources& sources) {
+    const auto [moments, induced] = sortSources(sources, dipoles.size());
+    SiteSums given;
+    interactions.computeSums(moments, induced, true, given);
+    double energy = 0.0;
+    for (int sorted = 0; sorted < sites.size(); sorted++)
+        energy += energyIn(given.sums[sorted].potential, moments[sorted]);
+    return 0.5 * CoulombConstant * energy;
+}
+
+std::vector<Vec3> MultipoleEngine::evaluateField(const GivenSources& sources, const std::vector<int>& particles) {
+    const auto [moments, induced] = sortSources(sources, 1);
+    Sets fields(1, Vectors(sites.size()));
+    interactions.computeFields(moments, induced, false, fields);
     std::vector<Vec3> result;
     for (const int particle : particles)
-        result.push_back(toVec3(fields[0][sites.order.sortedIndexOf(particle)] * CoulombConstant) +
-                         sites.controls.field);
+        result.push_back(toVec3(fields[0][sites.order.sortedIndexOf(particle)] * CoulombConstant));
     return result;
 }
 

@@ -1,4 +1,5 @@
 #include "electrostatics/MultipoleSites.h"
+#include "openmmapi/src/electrostatics/MultipoleFailures.h"
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
@@ -12,7 +13,8 @@ void MultipoleSites::prepare(Structure newStructure, const MultipoleControls& ne
     controls = newControls;
     field = toVector(controls.field / CoulombConstant);
     checkPositions(team, *structure);
-    order.update(team, *structure, model.cutoff, keepsHistory(model.polarization, model.usePredictor), purpose);
+    order.update(team, *structure, model.boundary.cutoff, keepsHistory(model.polarization, model.usePredictor),
+                 purpose);
     // In System order, so that an error names the first particle that has it.
     team.forEach("rotateMoments", size(), [&](int particle) {
         const MultipoleSite& parameters = model.sites[particle];

@@ -46,14 +46,6 @@ private:
     Scalar::Frame frameOf(int particle) const;
 };
 
-/**
- * Whether each solve starts from the earlier ones. Only then may lists have a skin, since their age changes the order
- * of sums. All other results depend on the positions alone, to the bit.
- */
-inline bool keepsHistory(PolarizableMultipoleForce::PolarizationType polarization, bool usePredictor) {
-    return polarization == PolarizableMultipoleForce::Mutual && usePredictor;
-}
-
 } // namespace OpenMMPolar::Cpu::POLAR_ISA
 
 #endif

@@ -1,5 +1,6 @@
 // The real-space fields.
 #include "electrostatics/Pairs.h"
+#include "openmmapi/src/electrostatics/MultipoleFailures.h"
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
@@ -94,7 +95,7 @@ void RealSpace::sumMutualFields(int sorted, const Row& row, Sets& fields) const 
     const Pairs pairs(*this, sorted);
     FieldSum<NUM_SETS> sum;
     sum.addCoupled(pairs, row.near, row.numNear, row.nearCouplings);
-    if (sites.model.usePme) {
+    if (sites.model.boundary.periodic) {
         sum.addCoupled(pairs, row.far, row.numFar, row.farCouplings);
     } else {
         for (int first = 0; first < row.numFar; first += RunLength) {

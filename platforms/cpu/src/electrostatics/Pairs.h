@@ -26,7 +26,7 @@ public:
         : sites(space.sites), sorted(sorted), origin(sites.order.getPositions(), sorted),
           dipolesAndCharges(space.dipolesAndCharges.data()), quadrupoles(space.quadrupoles.data()),
           polarities(space.polarities.data()), induced{space.induced[0].data(), space.induced[1].data()},
-          periodic(sites.model.usePme), beta(static_cast<float>(sites.model.ewaldAlpha)) {}
+          periodic(sites.model.boundary.periodic), beta(static_cast<float>(sites.model.ewaldAlpha)) {}
 
     INLINE Batch batch(const int* list, int index) const {
         const int* others = list + static_cast<ptrdiff_t>(index) * Lanes;

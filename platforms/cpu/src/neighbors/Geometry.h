@@ -2,7 +2,7 @@
 #define OPENMMPOLAR_CPU_GEOMETRY_H_
 
 #include "openmmapi/src/core/Failures.h"
-#include "openmmapi/src/core/ForceNames.h"
+#include "openmmapi/src/core/ForceTable.h"
 #include "runtime/Scalar.h"
 #include "runtime/ThreadTeam.h"
 

@@ -73,7 +73,7 @@ void PairLists::appendRow(int sorted, NeighborFilter& filter, Block& block) {
     const Reach<Real> own = {particleReaches[particle].size, particleReaches[particle].range};
     const Reach<Real>* reaches = clusterReaches.data();
     const Real least2 = static_cast<float>(PreconditionerRange * PreconditionerRange);
-    const unsigned keptFar = sites.model.usePme ? ~0U : 0U;
+    const unsigned keptFar = sites.model.boundary.periodic ? ~0U : 0U;
     const Span<int> scaled = {filter.buffers[0].data(), filter.buffers[0].data() + numPartners};
     filter.toggle(sorted, scaled);
     const auto markNear = [&](int cluster, Real r2) {

@@ -70,7 +70,8 @@ public:
     void forEachRow(const char* stage, Extent extent, const Visit& visit) {
         sites.team.run(stage, sites.size(), BlockSites, [&](int begin, int end, int thread) {
             for (int sorted = begin; sorted < end; sorted++)
-                visit(sorted, extent == NearAndFar && !sites.model.usePme ? completeRow(sorted, thread) : rows[sorted]);
+                visit(sorted, extent == NearAndFar && !sites.model.boundary.periodic ? completeRow(sorted, thread)
+                                                                                     : rows[sorted]);
         });
     }
     size_t bytes() const;

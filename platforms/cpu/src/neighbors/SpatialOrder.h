@@ -22,7 +22,10 @@ enum class Purpose {
  */
 class SpatialOrder {
 public:
-    /** The positions must be usable. The cutoff is in nm. */
+    /**
+     * The positions must be usable. The cutoff is in nm. The age of a list changes the order of sums, so use a skin
+     * only where the results depend on the past anyway.
+     */
     void update(ThreadTeam& team, const Structure& structure, double cutoff, bool useSkin, Purpose purpose);
 
     int numSites() const { return static_cast<int>(particles.size()); }

@@ -1,7 +1,7 @@
 #include "pairs/VdwEngine.h"
 #include "runtime/Wide.h"
 
-#define TAPER_START REAL(VdwModel::TaperStart)
+#define TAPER_START REAL(0.9)
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
@@ -74,7 +74,7 @@ void VdwEngine::placeSites(const Structure& structure, bool useSkin, Purpose pur
         const Vector toParent = displacement(structure, position, structure.positions[site.parent]);
         placed->positions[particle] = position + toVec3(toParent * (1 - site.reduction));
     });
-    order.update(team, *placed, model.cutoff, useSkin, purpose);
+    order.update(team, *placed, model.boundary.cutoff, useSkin, purpose);
     const bool hasAlchemy = model.alchemicalMethod != BufferedVdwForce::None;
     team.forEach("sortVdwSites", numSites, [&](int sorted) {
         const VdwSite& parameters = model.sites[order.particleOf(sorted)];
@@ -93,7 +93,7 @@ Span<int> VdwEngine::findNeighbors(int sorted, NeighborFilter& filter) const {
     };
     SiteList neighbors(filter.buffers[0]);
     toggleExcluded();
-    if (model.periodic)
+    if (model.boundary.periodic)
         filter.filter(
             order, sorted, [](int /*cluster*/, Real /*r2*/) { return 0U; },
             [&](int cluster, unsigned bits, unsigned /*marks*/) { neighbors.addLanes(cluster, bits); });
@@ -161,8 +161,8 @@ INLINE Vector VdwEngine::sumBatches(const Batch* batches, int count, const Reque
         terms[k] = Physics::vdwTerm(b.distance, b.inverseSigma, b.epsilon, Modified ? b.eta : 0);
     }
     const Softening& soft = request.softening;
-    const real cutoff = static_cast<float>(model.cutoff);
-    const bool periodic = model.periodic, wantVirial = request.wantVirial;
+    const real cutoff = static_cast<float>(model.boundary.cutoff);
+    const bool periodic = model.boundary.periodic, wantVirial = request.wantVirial;
     real energy = 0, byLambda = 0;
     real3 force = zero3();
     Matrix work = zeroMatrix(); // the sum of force r^T

@@ -19,6 +19,7 @@
 #define FUNCTION static INLINE
 #define RECIP(x) (1 / (x))
 #define RSQRT(x) (1 / sqrt(x))
+#undef EXP // OpenMM's Reference headers have one.
 #define EXP(x) exp(x)
 #define SATURATE(x) min(max(x, REAL(0)), REAL(1))
 #define SELECT(condition, ifTrue, ifFalse) select(condition, ifTrue, ifFalse)

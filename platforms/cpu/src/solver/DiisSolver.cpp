@@ -1,4 +1,5 @@
 #include "solver/DiisSolver.h"
+#include "openmmapi/src/electrostatics/MultipoleFailures.h"
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 

@@ -2,8 +2,8 @@
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
-void DipoleHistory::guess(double time, Sets& dipoles) const {
-    const PredictorSchedule::Plan plan = sites.controls.isProbe ? PredictorSchedule::Plan() : schedule.plan(time);
+void DipoleHistory::guess(Instant now, Sets& dipoles) const {
+    const PredictorSchedule::Plan plan = sites.controls.isProbe ? PredictorSchedule::Plan() : schedule.plan(now);
     sites.team.forEach("predict", sites.size(), [&](int particle) {
         const int sorted = sites.order.sortedIndexOf(particle);
         for (size_t set = 0; set < dipoles.size(); set++) {
@@ -19,8 +19,8 @@ void DipoleHistory::guess(double time, Sets& dipoles) const {
     });
 }
 
-void DipoleHistory::record(double time, const Sets& dipoles, double guessError) {
-    const PredictorSchedule::Plan plan = schedule.plan(time);
+void DipoleHistory::record(Instant now, const Sets& dipoles, double guessError) {
+    const PredictorSchedule::Plan plan = schedule.plan(now);
     const Structure& structure = *sites.structure;
     Slot& store = slots[plan.storeSlot];
     store.fields.resize(dipoles.size() * sites.size());
@@ -37,7 +37,7 @@ void DipoleHistory::record(double time, const Sets& dipoles, double guessError) 
             count += dot(shift, shift) > PredictorSchedule::MovedDistance * PredictorSchedule::MovedDistance ? 1 : 0;
         }
     });
-    schedule.record(time, structure.box, {plan.newestSlot < 0 || numMoved > 0, guessError});
+    schedule.record(now, structure.box, {plan.newestSlot < 0 || numMoved > 0, guessError});
 }
 
 size_t DipoleHistory::bytes() const {

@@ -14,9 +14,9 @@ class DipoleHistory {
 public:
     explicit DipoleHistory(const MultipoleSites& sites) : sites(sites) {}
 
-    /** Overwrites the dipoles with the guess for this time (ps), which is zero if there is none or this is a probe. */
-    void guess(double time, Sets& dipoles) const;
-    void record(double time, const Sets& dipoles, double guessError);
+    /** Overwrites the dipoles with the guess for this instant, which is zero if there is none or this is a probe. */
+    void guess(Instant now, Sets& dipoles) const;
+    void record(Instant now, const Sets& dipoles, double guessError);
     size_t bytes() const;
 
 private:

@@ -1,4 +1,5 @@
 #include "electrostatics/Electrostatics.h"
+#include "electrostatics/Ewald.h"
 #include "electrostatics/LocalFrames.h"
 #include <utility>
 
@@ -10,8 +11,10 @@ Electrostatics::Electrostatics(const MultipoleModel& model, Structure structure,
       permanentTerms(moments.size()), fixedFields{Vectors(moments.size(), externalField),
                                                   Vectors(moments.size(), externalField)} {
     realSpace.addPermanent(permanentTerms, fixedFields);
-    if (model.usePme)
-        reciprocalSpace.emplace(model, this->structure, moments).addPermanent(permanentTerms, fixedFields);
+    if (model.boundary.usesEwald())
+        longRange = std::make_unique<Ewald>(model, this->structure, moments);
+    if (longRange)
+        longRange->addPermanent(permanentTerms, fixedFields);
 }
 
 Sets Electrostatics::polarize(Sets fields) const {
@@ -24,8 +27,8 @@ Sets Electrostatics::polarize(Sets fields) const {
 Sets Electrostatics::mutualResponse(const Sets& dipoles) const {
     Sets fields = zeroSets(moments.size());
     realSpace.addMutualField(dipoles, fields);
-    if (reciprocalSpace)
-        reciprocalSpace->addMutualField(dipoles, fields);
+    if (longRange)
+        longRange->addMutualField(dipoles, fields);
     return polarize(std::move(fields));
 }
 
@@ -76,23 +79,23 @@ std::vector<SiteTerms> Electrostatics::computeTerms(const Induced& induced, cons
     addPolarizationEnergy(induced, residuals, terms);
     if (includeGradient) {
         realSpace.addPolarizationGradients(induced, terms);
-        if (reciprocalSpace)
-            reciprocalSpace->addPolarizationGradients(induced, terms);
+        if (longRange)
+            longRange->addPolarizationGradients(induced, terms);
         addFrameGradients(model, structure, terms);
     }
     return terms;
 }
 
 Matrix3 Electrostatics::longRangeStrain(const Induced& induced) const {
-    return reciprocalSpace ? reciprocalSpace->strainDerivative(induced) : Matrix3();
+    return longRange ? longRange->strainDerivative(induced) : Matrix3();
 }
 
 Sets Electrostatics::fieldsAt(const Selection& targets, const std::vector<Multipole>& sources,
                               const Sets& dipoles) const {
     Sets fields = zeroSets(moments.size());
     realSpace.addFieldsAt(targets, sources, dipoles, fields);
-    if (reciprocalSpace)
-        reciprocalSpace->addFieldsAt(targets, sources, dipoles, fields);
+    if (longRange)
+        longRange->addFieldsAt(targets, sources, dipoles, fields);
     return fields;
 }
 
@@ -103,8 +106,8 @@ std::vector<double> Electrostatics::testEnergies(const Selection& targets, const
         if (targets[i])
             energies[i] = -externalField.dot(dipoleAboutOrigin(i, tests[i]));
     realSpace.addTestEnergies(targets, tests, dipoles, energies);
-    if (reciprocalSpace)
-        reciprocalSpace->addTestEnergies(targets, tests, dipoles, energies);
+    if (longRange)
+        longRange->addTestEnergies(targets, tests, dipoles, energies);
     return energies;
 }
 

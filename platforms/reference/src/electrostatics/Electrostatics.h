@@ -1,22 +1,21 @@
 #ifndef OPENMMPOLAR_REFERENCE_ELECTROSTATICS_H_
 #define OPENMMPOLAR_REFERENCE_ELECTROSTATICS_H_
 
-#include "electrostatics/Ewald.h"
+#include "electrostatics/LongRangeTerm.h"
 #include "electrostatics/RealSpace.h"
-#include <optional>
+#include "solver/DipoleProblem.h"
+#include <memory>
 
 namespace OpenMMPolar::Reference {
 
 /** The permanent moments at one structure, and the fields and energies that they and any induced dipoles have. */
-class Electrostatics {
+class Electrostatics : public DipoleProblem {
 public:
     /** The model must outlive this object. Throws if the structure is unusable. */
     Electrostatics(const MultipoleModel& model, Structure structure, const Vec3& externalField);
-    Electrostatics(const Electrostatics&) = delete;
-    Electrostatics& operator=(const Electrostatics&) = delete;
 
-    const MultipoleModel& getModel() const { return model; }
-    const Structure& getStructure() const { return structure; }
+    const MultipoleModel& getModel() const override { return model; }
+    const Structure& getStructure() const override { return structure; }
     const std::vector<Multipole>& getMoments() const { return moments; }
     /** The terms of the permanent moments with one another. */
     const std::vector<SiteTerms>& getPermanentTerms() const { return permanentTerms; }
@@ -25,19 +24,13 @@ public:
     /** sum(q r + d) */
     Vec3 permanentDipole() const;
 
-    /** alpha E, the dipoles that the fixed fields induce. */
-    Sets directDipoles() const { return polarize(fixedFields); }
-    /** alpha T dipoles, the dipoles that these induce. */
-    Sets mutualResponse(const Sets& dipoles) const;
-    /** N dipoles: the same for the nearest pairs alone, with no Ewald splitting. */
-    Sets nearResponse(const Sets& dipoles) const;
+    Sets directDipoles() const override { return polarize(fixedFields); }
+    Sets mutualResponse(const Sets& dipoles) const override;
+    Sets nearResponse(const Sets& dipoles) const override;
 
     /** Each site's energy, and if asked the gradient. residuals is alpha (E + T mu) - mu, or zero unless Mutual. */
     std::vector<SiteTerms> computeTerms(const Induced& induced, const Sets& residuals, bool includeGradient) const;
-    /** Adds the terms of the permanent moments in the external field. */
-    void addExternalTerms(std::vector<SiteTerms>& terms) const;
-    void addPolarizationEnergy(const Induced& induced, const Sets& residuals, std::vector<SiteTerms>& terms) const;
-    /** The part of dU/d(eps) that computeTerms() leaves out: that of reciprocal space. */
+    /** The part of dU/d(eps) that computeTerms() leaves out: that of the long-range term. */
     Matrix3 longRangeStrain(const Induced& induced) const;
 
     /** The fields of any permanent moments and induced dipoles, without the external one. Valid at the targets. */
@@ -49,6 +42,9 @@ public:
     double potentialAt(const Vec3& point, const Vectors& induced) const;
 
 private:
+    /** Adds the terms of the permanent moments in the external field. */
+    void addExternalTerms(std::vector<SiteTerms>& terms) const;
+    void addPolarizationEnergy(const Induced& induced, const Sets& residuals, std::vector<SiteTerms>& terms) const;
     Sets polarize(Sets fields) const;
     /** q r + d, for moments at a site. */
     Vec3 dipoleAboutOrigin(size_t site, const Multipole& m) const;
@@ -58,7 +54,7 @@ private:
     Vec3 externalField;
     std::vector<Multipole> moments;
     RealSpace realSpace;
-    std::optional<Ewald> reciprocalSpace;
+    std::unique_ptr<LongRangeTerm> longRange; ///< null if there is none
     std::vector<SiteTerms> permanentTerms;
     Sets fixedFields;
 };

@@ -51,7 +51,7 @@ std::vector<Multipole> withDipoles(std::vector<Multipole> moments, const Vectors
 
 Ewald::Ewald(const MultipoleModel& model, const Structure& structure, const std::vector<Multipole>& moments)
     : moments(moments), numSites(static_cast<int>(moments.size())), beta(model.ewaldAlpha),
-      selfField(4.0 * beta * beta * beta / (3.0 * std::sqrt(Pi))), grid(model, structure),
+      selfField(4.0 * beta * beta * beta / (3.0 * std::sqrt(Pi))), grid(model.grid, beta, structure),
       permanentPotential(moments.size()) {
     // The background that neutralizes a net charge Q adds -pi Q^2 / (2 V beta^2).
     for (const Multipole& m : moments)

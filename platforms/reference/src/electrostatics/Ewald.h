@@ -1,30 +1,26 @@
 #ifndef OPENMMPOLAR_REFERENCE_EWALD_H_
 #define OPENMMPOLAR_REFERENCE_EWALD_H_
 
+#include "electrostatics/LongRangeTerm.h"
 #include "mesh/Mesh.h"
+#include "openmmapi/src/electrostatics/model/MultipoleModel.h"
 
 namespace OpenMMPolar::Reference {
 
-/** The long-range, self and net-charge terms of the Ewald sum at one structure. Outputs are added to. */
-class Ewald {
+/** The long-range, self and net-charge terms of the Ewald sum at one structure.  */
+class Ewald : public LongRangeTerm {
 public:
     /** The moments must outlive this object. */
     Ewald(const MultipoleModel& model, const Structure& structure, const std::vector<Multipole>& moments);
 
-    /** Adds the terms and the fields of the permanent moments. */
-    void addPermanent(std::vector<SiteTerms>& terms, Sets& fields) const;
-    /** Adds T dipoles. */
-    void addMutualField(const Sets& dipoles, Sets& fields) const;
-    /** Adds the derivatives of the polarization energy. */
-    void addPolarizationGradients(const Induced& induced, std::vector<SiteTerms>& terms) const;
-    /** Adds the fields of any permanent moments and induced dipoles at the targets. */
+    void addPermanent(std::vector<SiteTerms>& terms, Sets& fields) const override;
+    void addMutualField(const Sets& dipoles, Sets& fields) const override;
+    void addPolarizationGradients(const Induced& induced, std::vector<SiteTerms>& terms) const override;
     void addFieldsAt(const Selection& targets, const std::vector<Multipole>& sources, const Sets& dipoles,
-                     Sets& fields) const;
-    /** Adds, for each target, the energy of its test multipole with all moments and dipoles. */
+                     Sets& fields) const override;
     void addTestEnergies(const Selection& targets, const std::vector<Multipole>& tests, const Sets& dipoles,
-                         std::vector<double>& energies) const;
-    /** dU/d(eps) with the lab frame's moments held fixed. */
-    Matrix3 strainDerivative(const Induced& induced) const;
+                         std::vector<double>& energies) const override;
+    Matrix3 strainDerivative(const Induced& induced) const override;
 
 private:
     /** The d set's potential in the real part, and the p set's in the imaginary part. */

@@ -1,5 +1,6 @@
 #include "electrostatics/LocalFrames.h"
 #include "openmmapi/src/core/Constants.h"
+#include "openmmapi/src/electrostatics/MultipoleFailures.h"
 
 namespace OpenMMPolar::Reference {
 

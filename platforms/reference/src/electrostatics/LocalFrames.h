@@ -2,6 +2,7 @@
 #define OPENMMPOLAR_REFERENCE_LOCALFRAMES_H_
 
 #include "neighbors/Structure.h"
+#include "openmmapi/src/electrostatics/model/MultipoleModel.h"
 
 namespace OpenMMPolar::Reference {
 

@@ -1,8 +1,10 @@
 #include "electrostatics/MultipoleKernel.h"
 #include "electrostatics/ParameterDerivatives.h"
+#include "evaluation/Kernels.h"
 #include "evaluation/Results.h"
-#include "openmmapi/src/core/ForceNames.h"
+#include "openmmapi/src/core/ForceTable.h"
 #include "openmmapi/src/core/HostResults.h"
+#include "openmmapi/src/core/Validation.h"
 #include <utility>
 
 namespace OpenMMPolar::Reference {
@@ -31,6 +33,9 @@ MultipoleKernel::Evaluation::Evaluation(const MultipoleModel& unscaled, const Mu
       solution(solveDipoles(electrostatics, guess)) {}
 
 void MultipoleKernel::setModel(const MultipoleModel& newModel) {
+    requireComputableBoundary(newModel);
+    if (newModel.pairModel != "thole")
+        Validator(MultipoleForceName).fail("the Reference platform has no pair model '", newModel.pairModel, "'.");
     model = MultipoleModel(newModel); // a copy that fails leaves the old model whole
     predictor.clear();
     last.reset();
@@ -40,8 +45,9 @@ const MultipoleKernel::Evaluation& MultipoleKernel::solve(OpenMM::ContextImpl& c
                                                           std::optional<Evaluation>& place) {
     std::optional<Sets> guess;
     if (!controls.isProbe)
-        guess = predictor.guess(context.getTime(), polarizabilityFactors(model, controls));
-    const Solution& solution = place.emplace(model, controls, readStructure(context, model.usePme), guess).solution;
+        guess = predictor.guess(instantOf(context), polarizabilityFactors(model, controls));
+    const Solution& solution =
+        place.emplace(model, controls, readStructure(context, model.boundary.periodic), guess).solution;
     statistics.iterations = solution.iterations;
     statistics.residual = solution.residual;
     statistics.totalSolves++;
@@ -50,7 +56,8 @@ const MultipoleKernel::Evaluation& MultipoleKernel::solve(OpenMM::ContextImpl& c
 }
 
 const MultipoleKernel::Evaluation& MultipoleKernel::lookUp(OpenMM::ContextImpl& context) {
-    if (last && last->controls == controls && last->electrostatics.getStructure() == Structure(context, model.usePme))
+    if (last && last->controls == controls &&
+        last->electrostatics.getStructure() == Structure(context, model.boundary.periodic))
         return *last;
     return solve(context, last);
 }
@@ -67,7 +74,7 @@ double MultipoleKernel::execute(OpenMM::ContextImpl& context, bool includeForces
     if (includeForces) {
         addForces(context, MultipoleForceName, structure, terms, CoulombConstant);
         if (model.usePredictor && model.polarization == PolarizableMultipoleForce::Mutual)
-            predictor.record(context.getTime(), structure, solution, polarizabilityFactors(model, controls));
+            predictor.record(instantOf(context), structure, solution, polarizabilityFactors(model, controls));
     }
     if (!model.derivativeNames.empty()) {
         const std::vector<double> derivatives =
@@ -96,16 +103,12 @@ void MultipoleKernel::getElectrostaticPotential(OpenMM::ContextImpl& context, co
         potential.push_back(CoulombConstant * evaluation.electrostatics.potentialAt(point, induced));
 }
 
-EnergyComponents MultipoleKernel::getEnergyComponents(OpenMM::ContextImpl& context) {
+double MultipoleKernel::getEnergy(OpenMM::ContextImpl& context) {
     const Evaluation& evaluation = lookUp(context);
     const Electrostatics& electrostatics = evaluation.electrostatics;
-    const auto energyOf = [&](const std::vector<SiteTerms>& terms) {
-        return sumEnergy(MultipoleForceName, electrostatics.getStructure(), terms, CoulombConstant);
-    };
-    std::vector<SiteTerms> polarization(model.sites.size()), external(model.sites.size());
-    electrostatics.addPolarizationEnergy(evaluation.solution.induced, evaluation.solution.residuals, polarization);
-    electrostatics.addExternalTerms(external);
-    return {energyOf(electrostatics.getPermanentTerms()), energyOf(polarization), energyOf(external)};
+    const Solution& solution = evaluation.solution;
+    return sumEnergy(MultipoleForceName, electrostatics.getStructure(),
+                     electrostatics.computeTerms(solution.induced, solution.residuals, false), CoulombConstant);
 }
 
 Vec3 MultipoleKernel::getSystemDipole(OpenMM::ContextImpl& context) {
@@ -113,22 +116,36 @@ Vec3 MultipoleKernel::getSystemDipole(OpenMM::ContextImpl& context) {
     return evaluation.electrostatics.permanentDipole() + sum(evaluation.solution.induced.dipoles[SetD]);
 }
 
-Vectors MultipoleKernel::getElectricField(OpenMM::ContextImpl& context, const std::vector<int>& particles,
-                                          const std::vector<int>& excludedSources) {
+double MultipoleKernel::evaluateEnergy(OpenMM::ContextImpl& context, const GivenSources& sources) {
     const Evaluation& evaluation = lookUp(context);
-    std::vector<Multipole> sources = evaluation.electrostatics.getMoments();
-    Sets dipoles = {evaluation.solution.induced.dipoles[SetD], Vectors(sources.size())};
-    for (const int source : excludedSources) {
-        sources[source] = {};
-        dipoles[SetD][source] = {};
+    MultipoleModel given = evaluation.model;
+    for (const int particle : sources.withoutMoments) {
+        MultipoleSite& site = given.sites[particle];
+        site.charge = 0.0;
+        site.dipole = {};
+        site.quadrupole = {};
     }
-    Selection targets(sources.size());
+    const Electrostatics electrostatics(given, evaluation.electrostatics.getStructure(), Vec3());
+    std::vector<SiteTerms> terms = electrostatics.getPermanentTerms();
+    for (size_t i = 0; i < terms.size(); i++)
+        terms[i].energy -=
+            0.5 * sources.induced[i].dot(meanOfSets(electrostatics.getFixedFields(), static_cast<int>(i)));
+    return sumEnergy(MultipoleForceName, electrostatics.getStructure(), terms, CoulombConstant);
+}
+
+Vectors MultipoleKernel::evaluateField(OpenMM::ContextImpl& context, const GivenSources& sources,
+                                       const std::vector<int>& particles) {
+    const Electrostatics& electrostatics = lookUp(context).electrostatics;
+    std::vector<Multipole> moments = electrostatics.getMoments();
+    for (const int particle : sources.withoutMoments)
+        moments[particle] = {};
+    Selection targets(moments.size());
     for (const int particle : particles)
         targets[particle] = true;
-    const Sets fields = evaluation.electrostatics.fieldsAt(targets, sources, dipoles);
+    const Sets fields = electrostatics.fieldsAt(targets, moments, {sources.induced, Vectors(moments.size())});
     Vectors result;
     for (const int particle : particles)
-        result.push_back(fields[SetD][particle] * CoulombConstant + controls.field);
+        result.push_back(fields[SetD][particle] * CoulombConstant);
     return result;
 }
 
@@ -146,6 +163,10 @@ double MultipoleKernel::getDerivative(OpenMM::ContextImpl& context, int index) {
     const Evaluation& evaluation = lookUp(context);
     return computeParameterDerivatives(model, {controls.slopes[index]}, evaluation.electrostatics,
                                        evaluation.solution)[0];
+}
+
+PolarKernel* createKernel(ForceEntry<PolarizableMultipoleForce> entry, const OpenMM::Platform& platform) {
+    return new MultipoleKernel(entry.kernelName, platform);
 }
 
 } // namespace OpenMMPolar::Reference

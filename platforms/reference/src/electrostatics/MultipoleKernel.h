@@ -1,7 +1,8 @@
 #ifndef OPENMMPOLAR_REFERENCE_MULTIPOLEKERNEL_H_
 #define OPENMMPOLAR_REFERENCE_MULTIPOLEKERNEL_H_
 
-#include "openmmapi/src/core/PolarKernel.h"
+#include "electrostatics/Electrostatics.h"
+#include "openmmapi/src/electrostatics/CalcPolarizableMultipoleForceKernel.h"
 #include "solver/DipoleHistory.h"
 
 namespace OpenMMPolar::Reference {
@@ -17,12 +18,13 @@ public:
     void getDipoles(OpenMM::ContextImpl& context, Vectors& permanent, Vectors& induced) override;
     void getElectrostaticPotential(OpenMM::ContextImpl& context, const Vectors& points,
                                    std::vector<double>& potential) override;
-    EnergyComponents getEnergyComponents(OpenMM::ContextImpl& context) override;
+    double getEnergy(OpenMM::ContextImpl& context) override;
     Vec3 getSystemDipole(OpenMM::ContextImpl& context) override;
-    Vectors getElectricField(OpenMM::ContextImpl& context, const std::vector<int>& particles,
-                             const std::vector<int>& excludedSources) override;
     Matrix3 getVirial(OpenMM::ContextImpl& context) override;
     double getDerivative(OpenMM::ContextImpl& context, int index) override;
+    double evaluateEnergy(OpenMM::ContextImpl& context, const GivenSources& sources) override;
+    Vectors evaluateField(OpenMM::ContextImpl& context, const GivenSources& sources,
+                          const std::vector<int>& particles) override;
     std::array<int, 3> getPmeGrid() const override { return model.grid; }
     SolverStatistics getSolverStatistics() const override { return statistics; }
 

@@ -81,7 +81,7 @@ Radial coulombRadial(double distance) {
 }
 
 PairRadials::PairRadials(double distance, const MultipoleModel& model, int first, int second) {
-    if (model.usePme)
+    if (model.boundary.usesEwald())
         longRange = longRangeRadial(distance, model.ewaldAlpha);
     if (distance < MinSeparation)
         return;

@@ -1,5 +1,6 @@
 #include "electrostatics/ParameterDerivatives.h"
 #include "electrostatics/LocalFrames.h"
+#include "openmmapi/src/core/Constants.h"
 #include <algorithm>
 
 namespace OpenMMPolar::Reference {

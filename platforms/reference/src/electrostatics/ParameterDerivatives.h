@@ -1,6 +1,7 @@
 #ifndef OPENMMPOLAR_REFERENCE_PARAMETERDERIVATIVES_H_
 #define OPENMMPOLAR_REFERENCE_PARAMETERDERIVATIVES_H_
 
+#include "electrostatics/Electrostatics.h"
 #include "openmmapi/src/electrostatics/model/MultipoleControls.h"
 #include "solver/DipoleSolver.h"
 

@@ -1,6 +1,7 @@
 #include "electrostatics/RealSpace.h"
 #include "openmmapi/src/core/Constants.h"
-#include "openmmapi/src/core/ForceNames.h"
+#include "openmmapi/src/core/ForceTable.h"
+#include "openmmapi/src/electrostatics/MultipoleFailures.h"
 #include <algorithm>
 #include <numeric>
 
@@ -23,7 +24,7 @@ double fieldScale(const ScaledPair& pair, int set) {
 } // namespace
 
 RealSpace::RealSpace(const MultipoleModel& model, const Structure& structure, const std::vector<Multipole>& moments)
-    : model(model), structure(structure), moments(moments), neighbors(structure, model.cutoff),
+    : model(model), structure(structure), moments(moments), neighbors(structure, model.boundary.cutoff),
       scaledStart(moments.size() + 1), storesCouplings(neighbors.numPairs() <= MaxStoredCouplings) {
     for (const ScaledPair& pair : model.scaledPairs)
         scaledStart[pair.first + 1]++;

@@ -57,9 +57,8 @@ private:
     std::array<std::array<std::array<Complex, NumDerivatives>, NumDerivatives>, NumDerivatives> values{};
 };
 
-Mesh::Mesh(const MultipoleModel& model, const Structure& structure)
-    : sizes(model.grid), beta(model.ewaldAlpha), toFractions(reciprocalBox(structure)),
-      splines(structure.positions.size()) {
+Mesh::Mesh(const std::array<int, 3>& sizes, double beta, const Structure& structure)
+    : sizes(sizes), beta(beta), toFractions(reciprocalBox(structure)), splines(structure.positions.size()) {
     for (int axis = 0; axis < 3; axis++) {
         toGrid[axis] = toFractions[axis] * sizes[axis];
         for (size_t i = 0; i < splines.size(); i++)

@@ -21,7 +21,7 @@ struct SitePotential {
  */
 class Mesh {
 public:
-    Mesh(const MultipoleModel& model, const Structure& structure);
+    Mesh(const std::array<int, 3>& sizes, double beta, const Structure& structure);
 
     /** The long-range potential of two sources, each with one multipole per site. */
     ComplexGrid solve(const std::vector<Multipole>& real, const std::vector<Multipole>& imaginary) const;

@@ -1,8 +1,9 @@
 #include "pairs/VdwKernel.h"
+#include "evaluation/Kernels.h"
 #include "evaluation/Results.h"
 #include "neighbors/Neighbors.h"
 #include "openmmapi/src/core/Constants.h"
-#include "openmmapi/src/core/ForceNames.h"
+#include "openmmapi/src/core/ForceTable.h"
 #include "openmmapi/src/core/HostResults.h"
 #include "pairs/VdwPhysics.h"
 #include <algorithm>
@@ -48,7 +49,7 @@ PairSums sumPairs(const VdwModel& model, const Structure& particles, double lamb
     const Structure sites = placeSites(model, particles);
     const Softening alchemical = softeningAt(model, lambda), plain;
     PairSums sums{std::vector<SiteTerms>(model.sites.size())};
-    Neighbors(sites, model.cutoff).forEachPair([&](int i, int j, const Vec3& r) {
+    Neighbors(sites, model.boundary.cutoff).forEachPair([&](int i, int j, const Vec3& r) {
         const VdwSite &a = model.sites[i], &b = model.sites[j];
         const VdwPairParameters pair = parametersOf(model, a, b);
         const Softening& softening = isAlchemicalPair(model, a, b) ? alchemical : plain;
@@ -82,7 +83,7 @@ void VdwKernel::setModel(const VdwModel& newModel) {
 }
 
 double VdwKernel::execute(OpenMM::ContextImpl& context, bool includeForces, bool /*includeEnergy*/, double lambda) {
-    const Structure particles = readStructure(context, model.periodic);
+    const Structure particles = readStructure(context, model.boundary.periodic);
     const PairSums sums = sumPairs(model, particles, lambda);
     const double energy = sumEnergy(VdwForceName, particles, sums.terms, 1.0);
     if (includeForces)
@@ -93,12 +94,21 @@ double VdwKernel::execute(OpenMM::ContextImpl& context, bool includeForces, bool
 }
 
 Matrix3 VdwKernel::getVirial(OpenMM::ContextImpl& context, double lambda) {
-    const Structure particles = readStructure(context, model.periodic);
+    const Structure particles = readStructure(context, model.boundary.periodic);
     return sumVirial(VdwForceName, particles, sumPairs(model, particles, lambda).terms, 1.0);
 }
 
+double VdwKernel::getEnergy(OpenMM::ContextImpl& context, double lambda) {
+    const Structure particles = readStructure(context, model.boundary.periodic);
+    return sumEnergy(VdwForceName, particles, sumPairs(model, particles, lambda).terms, 1.0);
+}
+
 double VdwKernel::getLambdaDerivative(OpenMM::ContextImpl& context, double lambda) {
-    return sumPairs(model, readStructure(context, model.periodic), lambda).byLambda;
+    return sumPairs(model, readStructure(context, model.boundary.periodic), lambda).byLambda;
+}
+
+PolarKernel* createKernel(ForceEntry<BufferedVdwForce> entry, const OpenMM::Platform& platform) {
+    return new VdwKernel(entry.kernelName, platform);
 }
 
 } // namespace OpenMMPolar::Reference

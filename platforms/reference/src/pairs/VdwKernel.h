@@ -2,7 +2,7 @@
 #define OPENMMPOLAR_REFERENCE_VDWKERNEL_H_
 
 #include "openmmapi/src/core/Geometry.h"
-#include "openmmapi/src/core/PolarKernel.h"
+#include "openmmapi/src/vdw/CalcBufferedVdwForceKernel.h"
 
 namespace OpenMMPolar::Reference {
 
@@ -14,6 +14,7 @@ public:
     void setModel(const VdwModel& newModel) override;
     double execute(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy, double lambda) override;
     Matrix3 getVirial(OpenMM::ContextImpl& context, double lambda) override;
+    double getEnergy(OpenMM::ContextImpl& context, double lambda) override;
     double getLambdaDerivative(OpenMM::ContextImpl& context, double lambda) override;
 
 private:

@@ -37,9 +37,13 @@ Shape lennardJones(double rho) {
 }
 
 /** S = 1 - 10 t^3 + 15 t^4 - 6 t^5, where t goes from 0 at the start of the taper to 1 at the cutoff. */
-Curve taper(double distance, double cutoff) {
-    const double width = (1.0 - VdwModel::TaperStart) * cutoff;
-    const double t = std::max(0.0, (distance - VdwModel::TaperStart * cutoff) / width);
+Curve taper(double distance, const Boundary& boundary) {
+    if (boundary.hasCutoff() && distance >= boundary.cutoff)
+        return {0.0, 0.0};
+    if (!boundary.hasSwitch())
+        return {1.0, 0.0};
+    const double width = boundary.cutoff - boundary.switching;
+    const double t = std::max(0.0, (distance - boundary.switching) / width);
     return {1.0 - t * t * t * (10.0 - 15.0 * t + 6.0 * t * t), -30.0 * t * t * (1.0 - t) * (1.0 - t) / width};
 }
 
@@ -62,7 +66,7 @@ PairEnergy pairEnergy(const VdwModel& model, const VdwPairParameters& pair, cons
     const auto& [strength, eta] = softening;
     const auto [shape, byEta] =
         model.potential == BufferedVdwForce::Buffered147 ? buffered147(rho, eta.value) : lennardJones(rho);
-    const Curve window = model.periodic ? taper(distance, model.cutoff) : Curve{1.0, 0.0};
+    const Curve window = taper(distance, model.boundary);
     const double epsilon = pair.epsilon * strength.value;
     return {product({epsilon * shape.value, epsilon * shape.slope / pair.sigma}, window),
             (pair.epsilon * strength.slope * shape.value + epsilon * byEta * eta.slope) * window.value};

@@ -13,8 +13,8 @@ bool hasMoved(const Structure& structure, const Vectors& earlier) {
 
 } // namespace
 
-std::optional<Sets> DipoleHistory::guess(double time, const std::vector<double>& factors) const {
-    const PredictorSchedule::Plan plan = schedule.plan(time);
+std::optional<Sets> DipoleHistory::guess(Instant now, const std::vector<double>& factors) const {
+    const PredictorSchedule::Plan plan = schedule.plan(now);
     if (!plan.hasGuess)
         return std::nullopt;
     Sets dipoles = zeroSets(slots[plan.newestSlot].positions.size());
@@ -27,15 +27,15 @@ std::optional<Sets> DipoleHistory::guess(double time, const std::vector<double>&
     return dipoles;
 }
 
-void DipoleHistory::record(double time, const Structure& structure, const Solution& solution,
+void DipoleHistory::record(Instant now, const Structure& structure, const Solution& solution,
                            const std::vector<double>& factors) {
-    const PredictorSchedule::Plan plan = schedule.plan(time);
+    const PredictorSchedule::Plan plan = schedule.plan(now);
     const bool moved = plan.newestSlot < 0 || hasMoved(structure, slots[plan.newestSlot].positions);
     slots[plan.storeSlot] = {solution.induced.dipoles, structure.positions};
     for (Vectors& set : slots[plan.storeSlot].dipoles)
         for (size_t i = 0; i < set.size(); i++)
             set[i] = std::isnormal(factors[i]) ? set[i] / factors[i] : Vec3();
-    schedule.record(time, structure.box, {moved, solution.guessError});
+    schedule.record(now, structure.box, {moved, solution.guessError});
 }
 
 } // namespace OpenMMPolar::Reference

@@ -12,10 +12,10 @@ namespace OpenMMPolar::Reference {
  */
 class DipoleHistory {
 public:
-    /** The guess for a solve at this time (ps), if the history offers one. */
-    std::optional<Sets> guess(double time, const std::vector<double>& factors) const;
-    /** Takes in a solve that started from guess(time). */
-    void record(double time, const Structure& structure, const Solution& solution, const std::vector<double>& factors);
+    /** The guess for a solve at this instant, if the history offers one. */
+    std::optional<Sets> guess(Instant now, const std::vector<double>& factors) const;
+    /** Takes in a solve that started from guess(now). */
+    void record(Instant now, const Structure& structure, const Solution& solution, const std::vector<double>& factors);
     void clear() { schedule.clear(); }
 
 private:

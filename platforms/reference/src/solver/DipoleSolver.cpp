@@ -1,4 +1,6 @@
 #include "solver/DipoleSolver.h"
+#include "openmmapi/src/core/Constants.h"
+#include "openmmapi/src/electrostatics/MultipoleFailures.h"
 #include "solver/Diis.h"
 #include <algorithm>
 #include <utility>
@@ -24,12 +26,12 @@ int longest(const Vectors& vectors) {
 /** Solves mu = alpha (E + T mu). */
 class DiisSolver {
 public:
-    explicit DiisSolver(const Electrostatics& electrostatics)
-        : electrostatics(electrostatics), model(electrostatics.getModel()), structure(electrostatics.getStructure()) {}
+    explicit DiisSolver(const DipoleProblem& problem)
+        : problem(problem), model(problem.getModel()), structure(problem.getStructure()) {}
 
     Solution solve(const std::optional<Sets>& guess) {
         Sets& dipoles = solution.induced.dipoles;
-        solution.residuals = electrostatics.directDipoles();
+        solution.residuals = problem.directDipoles();
         dipoles = guess.value_or(solution.residuals);
         addScaled(solution.residuals, -1.0, effectOf(dipoles));
         const double guessNorm = largerNorm(dipoles), residualNorm = largerNorm(solution.residuals);
@@ -49,7 +51,7 @@ private:
     Sets effectOf(const Sets& step) {
         solution.iterations++;
         Sets effect = step;
-        addScaled(effect, -1.0, electrostatics.mutualResponse(step));
+        addScaled(effect, -1.0, problem.mutualResponse(step));
         return effect;
     }
 
@@ -62,9 +64,9 @@ private:
     /** z = r + N r + w N^2 r. Each set gets unit length, so that neither drowns the other on their shared grid. */
     Sets searchDirection() const {
         Sets z = solution.residuals;
-        const Sets once = electrostatics.nearResponse(z);
+        const Sets once = problem.nearResponse(z);
         addScaled(z, 1.0, once);
-        addScaled(z, PreconditionerWeight, electrostatics.nearResponse(once));
+        addScaled(z, PreconditionerWeight, problem.nearResponse(once));
         for (Vectors& set : z) {
             const double norm = std::sqrt(dot(set, set));
             scale(set, norm > 0.0 ? 1.0 / norm : 0.0);
@@ -110,7 +112,7 @@ private:
         failNotConverged(structure, model, statistics, perSite);
     }
 
-    const Electrostatics& electrostatics;
+    const DipoleProblem& problem;
     const MultipoleModel& model;
     const Structure& structure;
     std::array<DiisSubspace, NumSets> subspaces;
@@ -118,11 +120,11 @@ private:
 };
 
 /** mu = sum_n w_n mu(n), with mu(0) = alpha E and mu(n+1) = alpha T mu(n). */
-Solution sumOrders(const Electrostatics& electrostatics, const std::vector<double>& weights) {
-    const size_t numSites = electrostatics.getMoments().size();
-    std::vector<Sets> orders = {electrostatics.directDipoles()};
+Solution sumOrders(const DipoleProblem& problem, const std::vector<double>& weights) {
+    const size_t numSites = problem.getModel().sites.size();
+    std::vector<Sets> orders = {problem.directDipoles()};
     while (orders.size() < weights.size())
-        orders.push_back(electrostatics.mutualResponse(orders.back()));
+        orders.push_back(problem.mutualResponse(orders.back()));
 
     Solution solution{{zeroSets(numSites), {}}, zeroSets(numSites), static_cast<int>(orders.size()) - 1};
     for (size_t n = 0; n < weights.size(); n++)
@@ -144,11 +146,11 @@ std::vector<double> orderWeightsOf(const MultipoleModel& model) {
     return model.polarization == PolarizableMultipoleForce::Extrapolated ? model.orderWeights : std::vector{1.0};
 }
 
-Solution solveDipoles(const Electrostatics& electrostatics, const std::optional<Sets>& guess) {
-    const MultipoleModel& model = electrostatics.getModel();
+Solution solveDipoles(const DipoleProblem& problem, const std::optional<Sets>& guess) {
+    const MultipoleModel& model = problem.getModel();
     if (model.polarization == PolarizableMultipoleForce::Mutual)
-        return DiisSolver(electrostatics).solve(guess);
-    return sumOrders(electrostatics, orderWeightsOf(model));
+        return DiisSolver(problem).solve(guess);
+    return sumOrders(problem, orderWeightsOf(model));
 }
 
 } // namespace OpenMMPolar::Reference

@@ -1,7 +1,8 @@
 #ifndef OPENMMPOLAR_REFERENCE_DIPOLESOLVER_H_
 #define OPENMMPOLAR_REFERENCE_DIPOLESOLVER_H_
 
-#include "electrostatics/Electrostatics.h"
+#include "solver/DipoleProblem.h"
+#include <optional>
 
 namespace OpenMMPolar::Reference {
 
@@ -23,7 +24,7 @@ std::vector<double> orderWeightsOf(const MultipoleModel& model);
  * Finds the induced dipoles for the model's polarization type. Mutual starts from the guess, or from the direct dipoles
  * if there is none, and throws if it meets a polarization catastrophe or does not converge.
  */
-Solution solveDipoles(const Electrostatics& electrostatics, const std::optional<Sets>& guess);
+Solution solveDipoles(const DipoleProblem& problem, const std::optional<Sets>& guess);
 
 } // namespace OpenMMPolar::Reference
 

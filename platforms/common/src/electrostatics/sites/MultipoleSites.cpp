@@ -92,12 +92,13 @@ void MultipoleSites::enqueueDipoleSums() {
                         momentArgs(), dipoles, totals.blockSums);
 }
 
-std::vector<double> MultipoleSites::dipolesWithout(const std::vector<int>& particles) {
-    std::vector<double> values = dipoles.downloadReals();
-    const std::vector<int> places = order.sortedIndex.downloadInts();
+std::vector<double> MultipoleSites::sortDipoles(const std::vector<Vec3>& ofParticles) {
+    std::vector<double> values(numDipoleScalars());
+    const std::vector<int> sortedIndex = order.sortedIndex.downloadInts();
     for (size_t set = 0; set < static_cast<size_t>(variant.numSets); set++)
-        for (int particle : particles)
-            std::fill_n(&values[4 * (set * device.numAtoms() + places[particle])], 4, 0.0);
+        for (int particle = 0; particle < device.numAtoms(); particle++)
+            for (int axis = 0; axis < 3; axis++)
+                values[4 * (set * device.numAtoms() + sortedIndex[particle]) + axis] = ofParticles[particle][axis];
     return values;
 }
 

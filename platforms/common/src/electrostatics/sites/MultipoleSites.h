@@ -42,8 +42,8 @@ public:
     /** Reads an array of sorted real4 into System order. */
     std::vector<OpenMM::Vec3> download(DeviceArray& vectors, int set = 0);
     size_t numDipoleScalars() const { return size_t{4} * variant.numSets * device.numAtoms(); }
-    /** The contents of `dipoles`, with zeros for these particles. */
-    std::vector<double> dipolesWithout(const std::vector<int>& particles);
+    /** Contents for `dipoles` that give each set these dipoles, which are in System order. */
+    std::vector<double> sortDipoles(const std::vector<OpenMM::Vec3>& ofParticles);
     std::vector<double> computePotential(const std::vector<OpenMM::Vec3>& points);
 
 private:

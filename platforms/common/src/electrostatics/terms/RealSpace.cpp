@@ -22,11 +22,11 @@ RealSpace::RealSpace(Device& device, SpatialOrder& order, MultipoleSites& sites,
       farLists(device, "farLists", Scalar::Int, 1, 0), nearLists(device, "nearLists", Scalar::Int, 1, 0),
       listLengths(device, "listLengths", Scalar::Int, 2, device.numAtoms()),
       couplings(device, "couplings", Scalar::Int, 2, 0) {
-    setCapacities(model.usePme ? order.expectedNeighbors(model.cutoff) : 0.0, UsualNearPairs);
+    setCapacities(model.boundary.periodic ? order.expectedNeighbors(model.boundary.cutoff) : 0.0, UsualNearPairs);
 }
 
 void RealSpace::upload(const MultipoleModel& model) {
-    cutoff = model.cutoff;
+    cutoff = model.boundary.cutoff;
     beta = model.ewaldAlpha;
     // Pairs with the same scale factors form a class.
     std::vector<double> table = {1.0, 1.0, 1.0, 1.0};

@@ -1,0 +1,23 @@
+#ifndef OPENMMPOLAR_BOUNDARY_H_
+#define OPENMMPOLAR_BOUNDARY_H_
+
+namespace OpenMMPolar {
+
+/** What covers the interactions beyond the cutoff. */
+enum class LongRange { None, Ewald };
+
+/** Where a force's pair sum ends, and what lies beyond. */
+struct Boundary {
+    bool periodic = false;  ///< whether sites meet the nearest images of each other, which needs a cutoff
+    double cutoff = 0.0;    ///< nm; 0 for none
+    double switching = 0.0; ///< nm; from here to the cutoff the energy tapers to zero. 0 for a sharp cutoff
+    LongRange longRange = LongRange::None;
+
+    bool hasCutoff() const { return cutoff > 0.0; }
+    bool hasSwitch() const { return switching > 0.0; }
+    bool usesEwald() const { return longRange == LongRange::Ewald; }
+};
+
+} // namespace OpenMMPolar
+
+#endif

@@ -1,0 +1,40 @@
+#include "evaluation/EngineKernel.h"
+#include "openmmapi/src/vdw/CalcBufferedVdwForceKernel.h"
+#include "pairs/VdwEngine.h"
+
+namespace OpenMMPolar {
+
+using namespace OpenMM;
+
+namespace {
+
+class VdwKernel : public EngineKernel<CalcBufferedVdwForceKernel, VdwEngine> {
+public:
+    using EngineKernel::EngineKernel;
+
+    double execute(ContextImpl& /*context*/, bool includeForces, bool includeEnergy, double lambda) override {
+        device().guard("starting the vdW force", [&] { readyEngine().start({includeEnergy, includeForces}, lambda); });
+        return stages->finishLater("computing the vdW force", [this] { return engine->finish(); });
+    }
+
+    Matrix3 getVirial(ContextImpl& /*context*/, double lambda) override {
+        return query("computing the vdW virial", [&] { return readyEngine().getVirial(lambda); });
+    }
+
+    double getEnergy(ContextImpl& /*context*/, double lambda) override {
+        return query("computing the vdW energy", [&] { return readyEngine().getEnergy(lambda); });
+    }
+
+    double getLambdaDerivative(ContextImpl& /*context*/, double lambda) override {
+        return query("differentiating the vdW energy", [&] { return readyEngine().getDerivative(lambda); });
+    }
+};
+
+} // namespace
+
+PolarKernel* createKernel(ForceEntry<BufferedVdwForce> /*entry*/, const Platform& platform,
+                          std::shared_ptr<SharedStages> stages) {
+    return new VdwKernel(platform, std::move(stages));
+}
+
+} // namespace OpenMMPolar

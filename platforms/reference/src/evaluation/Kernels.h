@@ -1,0 +1,15 @@
+#ifndef OPENMMPOLAR_REFERENCE_KERNELS_H_
+#define OPENMMPOLAR_REFERENCE_KERNELS_H_
+
+#include "openmmapi/src/core/KernelFactory.h"
+
+namespace OpenMMPolar::Reference {
+
+// Each is defined beside the kernel that it creates.
+#define POLAR_DECLARE_KERNEL(Force)                                                                                    \
+    PolarKernel* createKernel(ForceEntry<Force> entry, const OpenMM::Platform& platform);
+POLAR_FOR_EACH_FORCE(POLAR_DECLARE_KERNEL)
+
+} // namespace OpenMMPolar::Reference
+
+#endif
