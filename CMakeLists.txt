@@ -14,6 +14,7 @@ set(POLAR_SANITIZE "" CACHE STRING "Sanitizers to build with, for example addres
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(CompilerSettings)
 include(PackageLayout)
+include(PairModels)
 
 if(POLAR_BUILD_PYTHON)
     find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
@@ -23,6 +24,7 @@ endif()
 find_package(OpenMM 8.6.1 EXACT REQUIRED)
 include(GpuPlatforms)
 
+add_subdirectory(physics)
 add_subdirectory(openmmapi)
 add_subdirectory(serialization)
 polar_install_api()

@@ -1,4 +1,4 @@
-// Local frames, and the forces that a torque on a frame puts on its atoms.
+// Local frames (Ren and Ponder 2003), and the forces that a torque on a frame puts on its atoms.
 //
 // With u, v and w the unit vectors to the Z, X and Y atoms, e_z lies along a sum Z of them, and e_x along the part of
 // a second sum h that is normal to e_z.
@@ -18,8 +18,8 @@ typedef struct {
 
 // 1/|v|, which marks the frame degenerate if v is too short.
 FUNCTION real checkedInverseLength(Frame* frame, real3 v) {
-    const real length2 = dot(v, v);
-    const bool usable = length2 >= MIN_FRAME_VECTOR * MIN_FRAME_VECTOR;
+    real length2 = dot(v, v);
+    bool usable = length2 >= MIN_FRAME_VECTOR * MIN_FRAME_VECTOR;
     frame->degenerate |= !usable;
     return usable ? RSQRT(length2) : 0;
 }
@@ -51,7 +51,7 @@ FUNCTION Frame frameFromOffsets(int type, const real3* offsets) {
     frame.inverseZ = checkedInverseLength(&frame, z);
     frame.axes.z = z * frame.inverseZ;
     frame.hAlongZ = dot(h, frame.axes.z);
-    const real3 normal = h - frame.axes.z * frame.hAlongZ;
+    real3 normal = h - frame.axes.z * frame.hAlongZ;
     frame.inverseH = checkedInverseLength(&frame, normal);
     frame.axes.x = normal * frame.inverseH;
     frame.axes.y = cross(frame.axes.z, frame.axes.x);
@@ -61,16 +61,16 @@ FUNCTION Frame frameFromOffsets(int type, const real3* offsets) {
 FUNCTION Multipole inLabFrame(Multipole own, Frame frame) {
     if (frame.mirrored)
         frame.axes.y = -frame.axes.y;
-    const Matrix toLab = transposed(frame.axes);
-    const Multipole m = {own.charge, transformVector(toLab, own.dipole), transformTensor(toLab, own.quadrupole)};
+    Matrix toLab = transposed(frame.axes);
+    Multipole m = {own.charge, transformVector(toLab, own.dipole), transformTensor(toLab, own.quadrupole)};
     return m;
 }
 
 // The force on frame atom a. When the frame turns by dtheta = e_z x de_z + e_z (e_y.de_x), the torque does the work
 // torque.dtheta; the force is its derivative by the atom's position, through e_z and h.
 FUNCTION real3 forceOnFrameAtom(Frame frame, real3 torque, int a) {
-    const real3 byH = frame.axes.y * (dot(torque, frame.axes.z) * frame.inverseH);
-    const real3 byZ = (cross(torque, frame.axes.z) - byH * frame.hAlongZ) * frame.inverseZ;
-    const real3 byUnit = byZ * frame.inZ[a] + byH * frame.inH[a];
+    real3 byH = frame.axes.y * (dot(torque, frame.axes.z) * frame.inverseH);
+    real3 byZ = (cross(torque, frame.axes.z) - byH * frame.hAlongZ) * frame.inverseZ;
+    real3 byUnit = byZ * frame.inZ[a] + byH * frame.inH[a];
     return (byUnit - frame.toAtom[a] * dot(frame.toAtom[a], byUnit)) * frame.inverseLength[a];
 }

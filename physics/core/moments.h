@@ -14,12 +14,12 @@ typedef struct {
 } Potential;
 
 FUNCTION Multipole scaledMultipole(Multipole m, real factor) {
-    const Multipole scaled = {m.charge * factor, m.dipole * factor, addScaled(zeroTensor(), factor, m.quadrupole)};
+    Multipole scaled = {m.charge * factor, m.dipole * factor, addScaled(zeroTensor(), factor, m.quadrupole)};
     return scaled;
 }
 
 FUNCTION Potential zeroPotential() {
-    const Potential p = {0, zero3(), zeroTensor()};
+    Potential p = {0, zero3(), zeroTensor()};
     return p;
 }
 
@@ -35,9 +35,9 @@ typedef struct {
 
 // tau_a = -epsilon_abc (d_b phi_c + 2 Q_bd phi_dc)
 FUNCTION real3 torqueOn(Multipole m, Potential p) {
-    const Tensor q = m.quadrupole, h = p.hessian;
-    const real3 twist = cross(make_real3(h.xx, h.xy, h.xz), make_real3(q.xx, q.xy, q.xz)) +
-                        cross(make_real3(h.xy, h.yy, h.yz), make_real3(q.xy, q.yy, q.yz)) +
-                        cross(make_real3(h.xz, h.yz, h.zz), make_real3(q.xz, q.yz, q.zz));
+    Tensor q = m.quadrupole, h = p.hessian;
+    real3 twist = cross(make_real3(h.xx, h.xy, h.xz), make_real3(q.xx, q.xy, q.xz)) +
+                  cross(make_real3(h.xy, h.yy, h.yz), make_real3(q.xy, q.yy, q.yz)) +
+                  cross(make_real3(h.xz, h.yz, h.zz), make_real3(q.xz, q.yz, q.zz));
     return cross(p.gradient, m.dipole) + twist * REAL(2);
 }

@@ -1,5 +1,5 @@
 // What a source site does to a target site, as a function of the radial series G. r points from target to source.
-// Nothing here holds the Coulomb constant.
+// The Cartesian forms are those of Smith 1998. Nothing here holds the Coulomb constant.
 
 // For source moments q, d and Q:
 //     a_n = G_n q - G_(n+1) d.r + G_(n+2) r.Qr        v_n = -G_(n+1) d + 2 G_(n+2) Qr
@@ -13,7 +13,7 @@ typedef struct {
 } Source;
 
 FUNCTION Source multipoleSource(Multipole m, real3 r, Radial radial) {
-    const real projection = dot(m.dipole, r);
+    real projection = dot(m.dipole, r);
     Source s;
     UNROLL
     for (int n = 0; n < 4; n++)
@@ -25,8 +25,8 @@ FUNCTION Source multipoleSource(Multipole m, real3 r, Radial radial) {
     s.g2 = radial.g[2];
     s.g3 = radial.g[3];
 #if QUADRUPOLES
-    const real3 t = apply(m.quadrupole, r);
-    const real rt = dot(r, t);
+    real3 t = apply(m.quadrupole, r);
+    real rt = dot(r, t);
     UNROLL
     for (int n = 0; n < 4; n++)
         s.a[n] += radial.g[n + 2] * rt;
@@ -39,7 +39,7 @@ FUNCTION Source multipoleSource(Multipole m, real3 r, Radial radial) {
 
 // Adds a dipole on the source site that acts through a radial series of its own.
 FUNCTION Source withDipole(Source s, real3 dipole, real3 r, Radial radial) {
-    const real projection = dot(dipole, r);
+    real projection = dot(dipole, r);
     UNROLL
     for (int n = 0; n < 4; n++)
         s.a[n] -= radial.g[n + 1] * projection;
@@ -62,7 +62,7 @@ FUNCTION real3 addDipoleField(real3 sum, real3 dipole, real3 r, Radial radial) {
 
 // The whole Hessian of a dipole's potential.
 FUNCTION Tensor addDipoleHessian(Tensor sum, real3 dipole, real3 r, Radial radial) {
-    const real projection = dot(dipole, r), diagonal = radial.g[2] * projection;
+    real projection = dot(dipole, r), diagonal = radial.g[2] * projection;
     sum.xx += diagonal;
     sum.yy += diagonal;
     sum.zz += diagonal;
@@ -82,15 +82,14 @@ FUNCTION Potential addPotential(Potential sum, Source s, real3 r) {
 //     U = q a_0 + (d.r) a_1 - d.v_0 + (r.Qr) a_2 - 2 Qr.v_1 + 2 G_2 Q:Q_source.
 // The radial functions contribute -r times U with every index raised by one.
 FUNCTION real3 addMultipoleForce(real3 sum, Multipole m, Source s, real3 r) {
-    const real projection = dot(m.dipole, r);
+    real projection = dot(m.dipole, r);
     real raised = m.charge * s.a[1] + projection * s.a[2] - dot(m.dipole, s.v[1]);
     sum = sum + s.v[0] * m.charge + m.dipole * s.a[1] + s.v[1] * projection;
 #if QUADRUPOLES
-    const real3 t = apply(m.quadrupole, r);
-    const real rt = dot(r, t);
+    real3 t = apply(m.quadrupole, r);
+    real rt = dot(r, t);
     raised += rt * s.a[3] + 2 * (s.g3 * contract(m.quadrupole, s.quadrupole) - dot(t, s.v[2]));
-    const real3 twice =
-        t * s.a[2] - apply(m.quadrupole, s.v[1]) - apply(s.quadrupole, m.dipole * s.g2 + t * (2 * s.g3));
+    real3 twice = t * s.a[2] - apply(m.quadrupole, s.v[1]) - apply(s.quadrupole, m.dipole * s.g2 + t * (2 * s.g3));
     sum = sum + s.v[2] * rt + twice * REAL(2);
 #endif
     return sum - r * raised;
@@ -98,7 +97,7 @@ FUNCTION real3 addMultipoleForce(real3 sum, Multipole m, Source s, real3 r) {
 
 // The same for a target that is only a dipole.
 FUNCTION real3 addForceOnDipole(real3 sum, real3 dipole, Source s, real3 r) {
-    const real projection = dot(dipole, r);
+    real projection = dot(dipole, r);
     sum = sum + dipole * s.a[1] + s.v[1] * projection - r * (projection * s.a[2] - dot(dipole, s.v[1]));
 #if QUADRUPOLES
     sum = sum - apply(s.quadrupole, dipole) * (2 * s.g2);
@@ -108,7 +107,7 @@ FUNCTION real3 addForceOnDipole(real3 sum, real3 dipole, Source s, real3 r) {
 
 // The same between two dipoles.
 FUNCTION real3 addDipoleDipoleForce(real3 sum, real3 target, real3 source, real3 r, Radial radial) {
-    const real targetR = dot(target, r), sourceR = dot(source, r);
+    real targetR = dot(target, r), sourceR = dot(source, r);
     return sum + r * (radial.g[3] * targetR * sourceR - radial.g[2] * dot(target, source)) -
            target * (radial.g[2] * sourceR) - source * (radial.g[2] * targetR);
 }

@@ -22,8 +22,3 @@ FUNCTION Vectors zeroVectors() {
 FUNCTION real3 meanOfSets(Vectors v) {
     return NUM_SETS == 1 ? v.of[0] : (v.of[0] + v.of[NUM_SETS - 1]) * REAL(0.5);
 }
-
-// The scale of the fixed field that induces this set, out of (permanent, direct, polar, mutual).
-FUNCTION real fieldScale(real4 scale, int set) {
-    return set == 0 ? scale.y : scale.z;
-}

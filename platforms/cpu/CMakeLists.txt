@@ -4,7 +4,9 @@ find_package(Threads REQUIRED)
 # All other sources are compiled once for each instruction set.
 file(GLOB shared_sources src/CpuPlugin.cpp src/runtime/ThreadTeam.cpp)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-list(REMOVE_ITEM sources ${shared_sources})
+file(GLOB pair_loops CONFIGURE_DEPENDS src/electrostatics/pairLoops/*.cpp)
+list(REMOVE_ITEM sources ${shared_sources} ${pair_loops})
+polar_list_pair_models_in(src/electrostatics/PairLoops.cpp)
 
 polar_add_plugin(OpenMMPolarCPU ${shared_sources})
 target_include_directories(OpenMMPolarCPU PRIVATE src)
@@ -13,20 +15,25 @@ target_link_libraries(OpenMMPolarCPU PRIVATE Threads::Threads)
 # No other library may bind to a template that was compiled here for AVX2.
 target_link_options(OpenMMPolarCPU PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
-# Compiles the stages for one instruction set, into a namespace of that name.
+# Compiles the stages for one instruction set, into a namespace of that name. The pair loops are compiled for each pair
+# model. Lists the targets in instruction_set_targets.
 function(polar_add_instruction_set name)
-    set(target OpenMMPolarCPU${name})
-    add_library(${target} OBJECT ${sources})
-    target_include_directories(${target} PRIVATE src)
-    target_include_directories(${target} SYSTEM PRIVATE "${OPENMM_INCLUDE_DIR}/openmm/reference")
-    target_compile_definitions(${target} PRIVATE POLAR_ISA=${name} ducc0=ducc${name})
-    # None of these lets the compiler reorder a sum, or assume that numbers are finite.
-    target_compile_options(${target} PRIVATE ${ARGN} -fvisibility=hidden
-        -ffp-contract=fast -fno-math-errno -fno-signed-zeros -fno-trapping-math
-        "$<$<CXX_COMPILER_ID:GNU>:-fpeel-loops;-fvect-cost-model=cheap;--param=sra-max-scalarization-size-Ospeed=4096>")
-    target_link_libraries(${target} PRIVATE OpenMMPolar Polar::xsimd Polar::ducc)
-    polar_precompile(${target} <xsimd/xsimd.hpp>)
-    target_link_libraries(OpenMMPolarCPU PRIVATE ${target})
+    add_library(OpenMMPolarCPU${name} OBJECT ${sources})
+    polar_precompile(OpenMMPolarCPU${name} <xsimd/xsimd.hpp>)
+    polar_add_for_each_pair_model(targets OpenMMPolarCPU${name} ${pair_loops})
+    list(PREPEND targets OpenMMPolarCPU${name})
+    foreach(target IN LISTS targets)
+        target_include_directories(${target} PUBLIC src)
+        target_include_directories(${target} SYSTEM PUBLIC "${OPENMM_INCLUDE_DIR}/openmm/reference")
+        target_compile_definitions(${target} PRIVATE POLAR_ISA=${name} ducc0=ducc${name})
+        # None of these lets the compiler reorder a sum, or assume that numbers are finite.
+        target_compile_options(${target} PRIVATE ${ARGN} -fvisibility=hidden
+            -ffp-contract=fast -fno-math-errno -fno-signed-zeros -fno-trapping-math
+            "$<$<CXX_COMPILER_ID:GNU>:-fpeel-loops;-fvect-cost-model=cheap;--param=sra-max-scalarization-size-Ospeed=4096>")
+        target_link_libraries(${target} PRIVATE OpenMMPolar Polar::xsimd Polar::ducc)
+        target_link_libraries(OpenMMPolarCPU PRIVATE ${target})
+    endforeach()
+    set(instruction_set_targets ${targets} PARENT_SCOPE)
 endfunction()
 
 if(POLAR_SANITIZE) # Instrumenting the inlined pair loops, or DUCC, would take minutes.
@@ -42,5 +49,5 @@ if(POLAR_BUILD_AVX2 AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     set_source_files_properties(src/mesh/FftSupport.cpp PROPERTIES
         COMPILE_OPTIONS "-mno-avx;-mno-popcnt" SKIP_PRECOMPILE_HEADERS ON)
     target_compile_definitions(OpenMMPolarCPU PRIVATE POLAR_HAS_AVX2)
-    set_target_properties(OpenMMPolarCPUAvx2 PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # one pass of clang-tidy
+    set_target_properties(${instruction_set_targets} PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # one pass of clang-tidy
 endif()

@@ -1,7 +1,8 @@
 // Writes CUDA programs as the plugin assembles them, so that they can be compiled where there is no GPU.
 //
 //     WriteKernelSources DIRECTORY     gives DIRECTORY/VARIANT.PROGRAM.cu
-#include "runtime/KernelVariant.h"
+#include "electrostatics/sites/MultipoleVariant.h"
+#include "pairs/VdwVariant.h"
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -33,6 +34,10 @@ Defines definesOf(const Variant& variant) {
     multipoles.polarization = variant.polarization;
 
     VdwModel vdw;
+    if (variant.shape != BoxShape::None) {
+        multipoles.boundary = {true, 0.7, 0.0, LongRange::Ewald};
+        vdw.boundary = {true, 0.9, 0.81};
+    }
     if (variant.allFeatures) {
         multipoles.scaledPairs[0].mutual = 0.5;
         multipoles.pairTholes = {0.3};
@@ -45,6 +50,7 @@ Defines definesOf(const Variant& variant) {
     defines.merge(MultipoleVariant(multipoles).defines());
     defines.merge(vdwDefines(vdw));
     defines.merge(boxDefines(variant.shape));
+    defines.merge(MultipoleVariant(multipoles).meshSettings(multipoles).defines());
     ThreadLayout(32, variant.numAtoms).define(defines);
     variant.wanted.define(defines);
     return defines;
@@ -65,7 +71,10 @@ int main(int argc, char** argv) {
         {"vacuum", 2500, BoxShape::None, Force::Extrapolated, true, {true, true}}};
     for (const Variant& variant : variants) {
         for (const auto& [file, text] : commonKernelFiles()) {
-            if (text.find("KERNEL void") == std::string::npos)
+            // A pair function's program includes the pair sum, and only Mutual polarization has packed sources.
+            const bool needsMutual = file == "solver/diis.cc" || file == "solver/preconditioner.cc";
+            if (text.find("KERNEL void") == std::string::npos || file == "pairs/pairSum.cc" ||
+                (needsMutual && variant.polarization != Force::Mutual))
                 continue;
             std::ofstream output(std::string(argv[1]) + "/" + variant.name + "." +
                                  std::filesystem::path(file).stem().string() + ".cu");

@@ -1,7 +1,6 @@
 // What the kernels need on CUDA beyond OpenMM's common dialect.
 
 #define FUNCTION static __device__ __forceinline__
-#define SELECT(condition, ifTrue, ifFalse) ((condition) ? (ifTrue) : (ifFalse))
 #define UNROLL _Pragma("unroll")
 // Keeps a kernel's registers few enough for this many blocks to share a multiprocessor.
 #define BOUNDED(blocks) __launch_bounds__(BLOCK_SIZE, sizeof(real) == 4 ? (blocks) : 1)

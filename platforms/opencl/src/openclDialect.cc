@@ -1,7 +1,6 @@
 // What the kernels need on OpenCL beyond OpenMM's common dialect.
 
 #define FUNCTION static inline __attribute__((always_inline))
-#define SELECT(condition, ifTrue, ifFalse) ((condition) ? (ifTrue) : (ifFalse))
 #define UNROLL _Pragma("unroll")
 #define BOUNDED(blocks) __attribute__((reqd_work_group_size(BLOCK_SIZE, 1, 1)))
 

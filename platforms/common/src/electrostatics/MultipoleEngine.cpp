@@ -96,7 +96,7 @@ void MultipoleEngine::startAttempt() {
     progress = {plan.hasGuess ? 1 : 0, 0, true};
     const int last = variant.iterates() ? std::min(forecast.expected(plan.hasGuess, request.wanted.forces),
                                                    model->maxIterations - progress.earlierIterations)
-                                        : std::max(sites.numOrders() - 1, 0);
+                                        : std::max(sites.induced.numOrders() - 1, 0);
     enqueuePasses(0, last, true);
 }
 

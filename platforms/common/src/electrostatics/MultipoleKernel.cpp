@@ -1,5 +1,6 @@
 #include "electrostatics/MultipoleQueries.h"
 #include "evaluation/EngineKernel.h"
+#include "mesh/Mesh.h"
 
 using namespace OpenMM;
 
@@ -54,7 +55,7 @@ public:
         return query("differentiating the multipole energy", [&] { return queries().getDerivative(index); });
     }
 
-    std::array<int, 3> getPmeGrid() const override { return legalGrid(device().context(), model); }
+    std::array<int, 3> getPmeGrid() const override { return legalGrid(device().context(), model.grid); }
 
     SolverStatistics getSolverStatistics() const override {
         device().requireNotLost();

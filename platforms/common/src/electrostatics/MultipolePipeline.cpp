@@ -1,5 +1,8 @@
 #include "electrostatics/MultipolePipeline.h"
+#include "electrostatics/terms/Ewald.h"
 #include "openmmapi/src/core/ForceTable.h"
+#include "solver/DiisSolver.h"
+#include "solver/PerturbationSolver.h"
 #include <algorithm>
 #include <cmath>
 
@@ -22,12 +25,18 @@ MultipolePipeline::MultipolePipeline(Device& device, SpatialOrder& order, const 
                                      const MultipoleVariant& variant, const Defines& defines)
     : totals(device, order), results(device, order, totals, MultipoleForceName, MultipoleSites::SharesPerSite),
       sites(device, order, results, totals, variant, defines), order(order), variant(variant),
-      realSpace(device, order, sites, results, model, variant, defines),
-      reciprocalSpace(model.boundary.periodic ? std::make_unique<ReciprocalSpace>(device, order, sites, results, totals,
-                                                                                  model, variant, defines)
-                                              : nullptr),
-      solver(DipoleSolver::create(device, sites, realSpace, results, variant, defines)), meshQueue(device, 2),
-      statusQueue(device, 2), graphs(device) {}
+      lists(device, order, model.boundary.cutoff, variant.iterates(), defines),
+      realSpace(device, lists, sites, results.status, defines), longRangeQueue(device, 2), statusQueue(device, 2),
+      graphs(device) {
+    if (variant.ewald)
+        longRange = std::make_unique<Ewald>(device, order, sites, results.status, totals, model, variant, defines);
+    DeviceArray& controlTables = sites.parameters.controls;
+    if (variant.iterates())
+        solver = std::make_unique<DiisSolver>(device, sites.induced, lists, controlTables, results.status, defines);
+    else if (variant.solves())
+        solver = std::make_unique<PerturbationSolver>(device, sites.induced, controlTables, results.status,
+                                                      variant.extrapolated, defines);
+}
 
 void MultipolePipeline::upload(const MultipoleModel& newModel) {
     model = &newModel;
@@ -35,9 +44,10 @@ void MultipolePipeline::upload(const MultipoleModel& newModel) {
     totals.forgetLaunches();
     controls.reset();
     sites.upload(newModel);
+    lists.upload(newModel.boundary.cutoff, newModel.scaledPairs);
     realSpace.upload(newModel);
-    if (reciprocalSpace)
-        reciprocalSpace->upload(newModel);
+    if (longRange)
+        longRange->upload(newModel);
     if (solver)
         solver->upload(newModel);
 }
@@ -52,8 +62,8 @@ void MultipolePipeline::setControls(const MultipoleControls& newControls) {
 
 void MultipolePipeline::enqueueBeginning(const PredictorSchedule::Plan& plan, double headroom) {
     totals.forget();
-    if (reciprocalSpace)
-        reciprocalSpace->update(controls->momentFactors, headroom);
+    if (longRange)
+        longRange->prepare(*controls, headroom);
     order.update();
     sites.enqueueBeginning(plan);
 }
@@ -77,31 +87,31 @@ void MultipolePipeline::enqueuePasses(const Request& request, int first, int las
     });
 }
 
-void MultipolePipeline::inBothSpaces(const std::function<void()>& real, const std::function<void()>& reciprocal) {
-    if (reciprocalSpace)
-        meshQueue.fork(reciprocal);
-    real();
-    meshQueue.join();
+void MultipolePipeline::sideBySide(const std::function<void()>& ofPairs, const std::function<void()>& ofLongRange) {
+    if (longRange)
+        longRangeQueue.fork(ofLongRange);
+    ofPairs();
+    longRangeQueue.join();
 }
 
 void MultipolePipeline::enqueuePass(const Request& request, int pass, bool withSetup) {
     const bool needsField = solver || (variant.givenDipoles && request.wanted.index() == 0);
     if (withSetup)
-        sites.enqueuePreparation();
+        sites.enqueuePreparation(lists.ranges);
     if (pass > 0)
         solver->enqueueSources(pass);
-    inBothSpaces(
+    sideBySide(
         [&] {
             if (withSetup)
-                realSpace.enqueueLists();
+                lists.enqueueBuild(sites.induced.polarizabilities, results.coincidentWith, results.status);
             if (needsField)
                 realSpace.enqueueField(pass);
         },
         [&] {
             if (withSetup)
-                reciprocalSpace->enqueueSplines();
+                longRange->enqueueSetup();
             if (needsField)
-                reciprocalSpace->enqueueField(pass);
+                longRange->enqueueField(pass);
         });
     if (solver)
         solver->enqueueUpdate(pass);
@@ -112,7 +122,7 @@ void MultipolePipeline::enqueueResults(const Request& request) {
         return;
     // The solver leaves no field at sites whose polarizability is scaled to nothing.
     const bool needsField = variant.derivatives && variant.mutual && model->numPolarizabilityGroups > 1;
-    inBothSpaces(
+    sideBySide(
         [&] {
             if (solver && request.wanted.forces)
                 solver->enqueueForces();
@@ -120,11 +130,7 @@ void MultipolePipeline::enqueueResults(const Request& request) {
                 realSpace.enqueueField(ResultsPass);
             realSpace.enqueueForces(request.wanted);
         },
-        [&] {
-            reciprocalSpace->enqueueForces(request.wanted);
-            if (needsField)
-                reciprocalSpace->enqueueGather(ResultsPass);
-        });
+        [&] { longRange->enqueueForces(request.wanted, needsField); });
     sites.enqueueFinish(request.wanted);
     if (request.wanted.forces && !request.isQuery)
         results.enqueueForces();

@@ -1,7 +1,8 @@
 #ifndef OPENMMPOLAR_COMMON_MULTIPOLEPIPELINE_H_
 #define OPENMMPOLAR_COMMON_MULTIPOLEPIPELINE_H_
 
-#include "mesh/Mesh.h"
+#include "electrostatics/terms/LongRangeTerm.h"
+#include "electrostatics/terms/RealSpace.h"
 #include "solver/DipoleSolver.h"
 
 namespace OpenMMPolar {
@@ -26,9 +27,9 @@ public:
     void setControls(const MultipoleControls& newControls);
     const MultipoleControls& currentControls() const { return *controls; }
     /** Makes room for the rows of pairs that did not fit. */
-    void growLists(const Status& status) { realSpace.grow(status); }
+    void growLists(const Status& status) { lists.grow(status); }
 
-    /** What comes before an attempt's passes. See ReciprocalSpace::update() for the headroom. */
+    /** What comes before an attempt's passes. See LongRangeTerm::prepare() for the headroom. */
     void enqueueBeginning(const PredictorSchedule::Plan& plan, double headroom);
     /** Passes of the solver, then the results, and the status. The setup, from frames to lists, precedes pass 0. */
     void enqueuePasses(const Request& request, int first, int last, bool withSetup);
@@ -41,16 +42,17 @@ public:
 
 private:
     void enqueuePass(const Request& request, int pass, bool withSetup);
-    void inBothSpaces(const std::function<void()>& real, const std::function<void()>& reciprocal);
+    void sideBySide(const std::function<void()>& ofPairs, const std::function<void()>& ofLongRange);
 
     SpatialOrder& order;
     MultipoleVariant variant;
     const MultipoleModel* model = nullptr;
     std::optional<MultipoleControls> controls;
+    PairLists lists;
     RealSpace realSpace;
-    std::unique_ptr<ReciprocalSpace> reciprocalSpace;
-    std::unique_ptr<DipoleSolver> solver;
-    SideQueue meshQueue, statusQueue;
+    std::unique_ptr<LongRangeTerm> longRange; ///< null if there is none
+    std::unique_ptr<DipoleSolver> solver;     ///< null if there are no dipoles to find
+    SideQueue longRangeQueue, statusQueue;
     GraphCache graphs;
 };
 

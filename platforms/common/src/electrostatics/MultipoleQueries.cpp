@@ -12,7 +12,8 @@ constexpr Outputs EnergyOnly = {true, false}, WithVirial = {false, true, true};
 
 /** The sites' terms and the convolution's. */
 Matrix3 virialOf(const Sums& sums) {
-    const Vec3 top = sums.vector(MeshStressTotal), rest = sums.vector(MeshStressTotal + 3);
+    const Vec3 top = sums.vector(MeshStressTotal) * CoulombConstant,
+               rest = sums.vector(MeshStressTotal + 3) * CoulombConstant;
     const Matrix3 sites = sums.virial();
     return {sites[0] + top, sites[1] + Vec3(top[1], rest[0], rest[1]), sites[2] + Vec3(top[2], rest[1], rest[2])};
 }
@@ -42,7 +43,7 @@ Sums MultipoleQueries::dipoleSums() {
 
 std::pair<std::vector<Vec3>, std::vector<Vec3>> MultipoleQueries::getDipoles() {
     dipoleSums();
-    return {engine.sites.download(engine.sites.moments), engine.sites.download(engine.sites.dipoles)};
+    return {engine.sites.download(engine.sites.moments), engine.sites.download(engine.sites.induced.dipoles)};
 }
 
 std::vector<double> MultipoleQueries::getPotential(const std::vector<Vec3>& points) {
@@ -58,7 +59,7 @@ Vec3 MultipoleQueries::getSystemDipole() {
 double MultipoleQueries::evaluateWith(std::vector<double> dipoles, const MultipoleControls& controls, Outputs wanted) {
     MultipoleEngine& companion = engine.companion();
     companion.setControls(controls);
-    companion.sites.dipoles.upload(std::move(dipoles));
+    companion.sites.induced.dipoles.upload(std::move(dipoles));
     SolverStatistics uncounted;
     return companion.evaluate(wanted, uncounted);
 }
@@ -77,7 +78,8 @@ std::vector<Vec3> MultipoleQueries::evaluateField(const GivenSources& sources, c
     evaluateWith(sources, {});
     MultipoleSites& sites = engine.companion().sites;
     // Without a long-range term, the second array stays zero.
-    const std::vector<Vec3> real = sites.download(sites.realField), mesh = sites.download(sites.reciprocalField);
+    const std::vector<Vec3> real = sites.download(sites.induced.realField),
+                            mesh = sites.download(sites.induced.longRangeField);
     std::vector<Vec3> fields;
     fields.reserve(particles.size());
     for (int particle : particles)
@@ -115,18 +117,18 @@ double MultipoleQueries::getDerivative(int index) {
 // energy of two sets of Mutual dipoles on sites without permanent moments.
 Matrix3 MultipoleQueries::virialOfOrders() {
     Matrix3 virial{};
-    const std::vector<double>& weights = engine.sites.seriesWeights();
+    const std::vector<double>& weights = engine.sites.induced.seriesWeights();
     if (weights.size() < 2)
         return virial;
     MultipoleControls controls = withoutField(engine.currentControls());
     std::fill(controls.momentFactors.begin(), controls.momentFactors.end(), 0.0);
-    const std::vector<double> fields = engine.sites.orderFields.downloadReals();
-    const std::vector<double> polarities = engine.sites.polarities.downloadReals();
+    const std::vector<double> fields = engine.sites.induced.orderFields.downloadReals();
+    const std::vector<double> polarizabilities = engine.sites.induced.polarizabilities.downloadReals();
     const size_t perOrder = engine.sites.numDipoleScalars(), perSet = perOrder / 2;
     for (size_t l = 0; l + 1 < weights.size(); l++) {
         std::vector<double> dipoles(perOrder);
         for (size_t k = 0; k < perSet; k++) {
-            const double polarizability = polarities[k / 4 * 4 + 2];
+            const double polarizability = polarizabilities[k / 4 * 2];
             dipoles[k] = polarizability * fields[l * perOrder + k];
             for (size_t n = 0; l + n + 1 < weights.size(); n++)
                 dipoles[perSet + k] += weights[l + n + 1] * polarizability * fields[n * perOrder + perSet + k];

@@ -31,7 +31,7 @@ void SolveFailures::checkStability(const Status& status) {
     int particle = status.culprit[Catastrophe];
     if (particle == Unset) {
         const std::vector<double> sizes =
-            longestVectors(status.negativeCurvature != 0 ? sites.residuals : sites.dipoles);
+            longestVectors(status.negativeCurvature != 0 ? sites.induced.residuals : sites.induced.dipoles);
         particle = indexOfLargest(sizes);
         if (status.failed == 0 && sizes[particle] <= MaxInducedDipole)
             return;
@@ -40,14 +40,14 @@ void SolveFailures::checkStability(const Status& status) {
 }
 
 void SolveFailures::reportNotConverged(const SolverStatistics& statistics) {
-    std::vector<double> residuals = longestVectors(sites.residuals);
+    std::vector<double> residuals = longestVectors(sites.induced.residuals);
     for (double& residual : residuals)
         residual *= ResidualDebyePerENm;
     failNotConverged(results.structure(), model, statistics, residuals);
 }
 
 void SolveFailures::reportMeshOverflow() {
-    const int particle = indexOfLargest(longestVectors(sites.dipoles));
+    const int particle = indexOfLargest(longestVectors(sites.induced.dipoles));
     failForceOverflow(MultipoleForceName, results.structure(), particle);
 }
 

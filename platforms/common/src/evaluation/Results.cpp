@@ -6,11 +6,11 @@ namespace OpenMMPolar {
 Results::Results(Device& device, SpatialOrder& order, Totals& totals, std::string forceName, int sharesPerSite)
     : device(device), order(order), totals(totals), forceName(std::move(forceName)),
       program(device, "evaluation/results.cc", {}), readback(device.backend().createReadback(sizeof(Status))),
-      shareStarts(device, "shareStarts", Scalar::Int, 1, device.numAtoms() + 1),
-      shareIndices(device, "shareIndices", Scalar::Int, 1, 0),
-      status(device, "status", Scalar::Int, 1, sizeof(Status) / sizeof(int)),
-      coincidentWith(device, "coincidentWith", Scalar::Int, 1, device.numAtoms()),
-      shares(device, "shares", Scalar::Real, 4, static_cast<size_t>(sharesPerSite) * device.numAtoms()) {}
+      shareStarts(device, "shareStarts", Types::Int, device.numAtoms() + 1),
+      shareIndices(device, "shareIndices", Types::Int, 0),
+      status(device, "status", {"Status", Scalar::Int, sizeof(Status) / sizeof(int)}, 1),
+      coincidentWith(device, "coincidentWith", Types::Int, device.numAtoms()),
+      shares(device, "shares", Types::Real4, static_cast<size_t>(sharesPerSite) * device.numAtoms()) {}
 
 void Results::setReceivers(const std::vector<int>& receivers) {
     std::vector<std::vector<int>> received(device.numAtoms());
@@ -28,8 +28,9 @@ void Results::beginEvaluation() {
 
 void Results::enqueueForces() {
     OpenMM::ComputeContext& context = device.context();
-    program.launch("addForces", device.numAtoms(), device.numAtoms(), context.getPaddedNumAtoms(), order.contextSlots,
-                   shareStarts, shareIndices, shares, context.getLongForceBuffer(), status);
+    program.launch("addForces", device.numAtoms(), device.numAtomsArg(),
+                   named("paddedNumAtoms", context.getPaddedNumAtoms()), order.contextSlots, shareStarts, shareIndices,
+                   shares, borrowed("forces", Types::Long, context.getLongForceBuffer()), status);
 }
 
 Status Results::waitForStatus() {

@@ -7,7 +7,7 @@
 
 namespace OpenMMPolar {
 
-/** What leaves the device after an evaluation of either force: its status and its forces. */
+/** What leaves the device after an evaluation of any force: its status and its forces. */
 class Results {
 public:
     /** Each site leaves sharesPerSite forces, for itself and for the particles that it depends on. */

@@ -20,9 +20,9 @@ Sums addShares(const Mixed* shares) {
 
 Totals::Totals(Device& device, SpatialOrder& order)
     : device(device), order(order), program(device, "evaluation/totals.cc", boxDefines(BoxShape::None)), graphs(device),
-      evaluatedAt(device, "evaluatedAt", Scalar::Mixed, 4, device.numAtoms()),
-      terms(device, "siteTerms", Scalar::Real, NumSiteTerms, device.numAtoms()),
-      blockSums(device, "blockSums", Scalar::Mixed, NumTotals, MaxSummingBlocks),
+      evaluatedAt(device, "evaluatedAt", Types::Mixed4, device.numAtoms()),
+      terms(device, "terms", Types::Real, size_t{NumSiteTerms} * device.numAtoms()),
+      blockSums(device, "blockSums", Types::Mixed, size_t{NumTotals} * MaxSummingBlocks),
       readback(device.backend().createReadback(blockSums.bytes())) {}
 
 size_t Totals::threadsFor(size_t items) const {
@@ -30,8 +30,8 @@ size_t Totals::threadsFor(size_t items) const {
 }
 
 void Totals::enqueueSum(int total) {
-    program.launch("sumSiteTerms", threadsFor(device.numAtoms()), device.numAtoms(), total,
-                   total + (total == VirialTotal ? 9 : 1), terms, blockSums);
+    program.launch("sumSiteTerms", threadsFor(device.numAtoms()), device.numAtomsArg(), named("first", total),
+                   named("end", total + (total == VirialTotal ? 9 : 1)), terms, blockSums);
 }
 
 void Totals::enqueueDerivative(const std::string& parameter, DeviceArray& status) {
@@ -39,8 +39,9 @@ void Totals::enqueueDerivative(const std::string& parameter, DeviceArray& status
     OpenMM::ArrayInterface& store = device.context().getEnergyParamDerivBuffer();
     const int column = static_cast<int>(std::find(names.begin(), names.end(), parameter) - names.begin());
     const size_t block = device.layout().block, rows = store.getSize() / names.size();
-    program.launch("addDerivative", std::min<size_t>(device.numAtoms(), rows / block * block), device.numAtoms(), terms,
-                   store, static_cast<int>(names.size()), column, status);
+    program.launch("addDerivative", std::min<size_t>(device.numAtoms(), rows / block * block), device.numAtomsArg(),
+                   terms, borrowed("derivatives", Types::Mixed, store),
+                   named("rowLength", static_cast<int>(names.size())), named("column", column), status);
 }
 
 Sums Totals::read() {
@@ -75,8 +76,8 @@ std::optional<Sums> Totals::readIfCurrent(const Summation& summation) {
         order.update();
     knownSort = order.numSorts();
     const auto enqueue = [&] {
-        program.launch("countMoved", threadsFor(device.numAtoms()), device.numAtoms(), order.contextArgs(), evaluatedAt,
-                       blockSums);
+        program.launch("countMoved", threadsFor(device.numAtoms()), device.numAtomsArg(), order.contextArgs(),
+                       evaluatedAt, blockSums);
         summation.enqueue();
         readback->start(blockSums.get());
     };

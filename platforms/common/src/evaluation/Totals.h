@@ -36,7 +36,7 @@ public:
     Sums read(const Summation& summation);
 
     /** RECORD_ARGS */
-    KernelArgs recordArgs() { return program.pack(order.loaded, evaluatedAt); }
+    KernelArgs recordArgs() { return kernelArgs(order.loaded, evaluatedAt); }
     /** An evaluation has begun, or something that it depends on has changed. */
     void forget() { isKnown = false; }
     /** The evaluation has succeeded. */

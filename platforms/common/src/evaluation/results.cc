@@ -1,4 +1,4 @@
-// Hands the results of either force to OpenMM.
+// Hands the results of any force to OpenMM.
 #include "primitives/failures.cc"
 #include "primitives/tensors.cc"
 

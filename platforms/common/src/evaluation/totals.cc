@@ -1,4 +1,4 @@
-// The totals that are the same for both forces.
+// The totals that are the same for all forces.
 #include "neighbors/contextPositions.cc"
 #include "primitives/blockSums.cc"
 #include "primitives/failures.cc"

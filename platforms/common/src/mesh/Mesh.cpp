@@ -1,12 +1,13 @@
 #include "mesh/Mesh.h"
 #include "openmmapi/src/core/Constants.h"
 #include "openmmapi/src/core/PmeModuli.h"
+#include "primitives/totalIndices.h"
 #include <algorithm>
 #include <cmath>
 
-using OpenMM::Vec3;
-
 namespace OpenMMPolar {
+
+using OpenMM::Vec3;
 
 namespace {
 
@@ -19,54 +20,40 @@ size_t weightsFor(const Device& device) {
 
 } // namespace
 
-std::array<int, 3> legalGrid(OpenMM::ComputeContext& context, const MultipoleModel& model) {
-    std::array<int, 3> size = model.grid;
-    if (model.boundary.periodic)
-        for (int& points : size)
-            points = context.findLegalFFTDimension(points);
+std::array<int, 3> legalGrid(OpenMM::ComputeContext& context, std::array<int, 3> size) {
+    for (int& points : size)
+        points = context.findLegalFFTDimension(points);
     return size;
 }
 
-ReciprocalSpace::ReciprocalSpace(Device& device, SpatialOrder& order, MultipoleSites& sites, Results& results,
-                                 Totals& totals, const MultipoleModel& model, const MultipoleVariant& variant,
-                                 const Defines& defines)
-    : device(device), order(order), sites(sites), results(results), totals(totals),
-      size(legalGrid(device.context(), model)), numPoints(size[0] * size[1] * size[2]), numChannels(variant.numSets),
-      rowLength(numChannels == 1 ? size[2] / 2 + 1 : size[2]), splineProgram(device, "mesh/splines.cc", defines),
-      spreadProgram(device, "mesh/spread.cc", defines), convolveProgram(device, "mesh/convolve.cc", defines),
-      gatherPrograms(device, "mesh/interpolate.cc", defines), mesh(device, "mesh"),
-      inverseModuli(device, "inverseModuli", Scalar::Real, 1, size[0] + size[1] + size[2]),
-      firstPoints(device, "firstPoints", Scalar::Int, 4, device.numAtoms()),
-      lowWeights(device, "lowWeights", Scalar::Real, 2, weightsFor(device)),
-      highWeights(device, "highWeights", Scalar::Real, 2, weightsFor(device)),
-      meshMoments(device, "meshMoments", Scalar::Real, 4, 3 * static_cast<size_t>(device.numAtoms())),
-      sums(device, "meshSums", Scalar::Real, numChannels, numPoints), grid(device, "grid", Scalar::Real, 2, numPoints),
-      transform(device, "transform", Scalar::Real, 2, numPoints) {}
+Mesh::Mesh(Device& device, SpatialOrder& order, DeviceArray& status, const MeshSettings& settings)
+    : device(device), order(order), status(status), size(legalGrid(device.context(), settings.grid)),
+      numPoints(size[0] * size[1] * size[2]), numChannels(settings.numChannels),
+      rowLength(numChannels == 1 ? size[2] / 2 + 1 : size[2]),
+      splineProgram(device, "mesh/splines.cc", settings.defines()),
+      spreadProgram(device, "mesh/spread.cc", settings.defines()),
+      convolveProgram(device, "mesh/convolve.cc", settings.defines()), mesh(device, "mesh", "Mesh"),
+      inverseModuli(device, "inverseModuli", Types::Real, size[0] + size[1] + size[2]),
+      firstPoints(device, "firstPoints", Types::Int4, device.numAtoms()),
+      lowWeights(device, "lowWeights", Types::Real2, weightsFor(device)),
+      highWeights(device, "highWeights", Types::Real2, weightsFor(device)),
+      sums(device, "sums", {"Accumulator", Scalar::Real, numChannels}, numPoints),
+      grid(device, "grid", Types::Real, 2 * static_cast<size_t>(numPoints)),
+      transform(device, "transform", Types::Real2, numPoints),
+      meshMoments(device, "meshMoments", Types::Real4, 3 * static_cast<size_t>(device.numAtoms())) {}
 
-void ReciprocalSpace::upload(const MultipoleModel& model) {
-    beta = model.ewaldAlpha;
-    groups.assign(model.numMomentGroups, {});
-    for (const MultipoleSite& site : model.sites) {
-        const std::array<double, 6>& q = site.quadrupole;
-        const double quadrupole = length({q[0], q[3], q[5]}) + 2.0 * length({q[1], q[2], q[4]});
-        GroupMoments& group = groups[site.momentGroup];
-        group = {group.netCharge + site.charge, std::max(group.largestCharge, std::abs(site.charge)),
-                 std::max(group.largestDipole, length(site.dipole)), std::max(group.largestQuadrupole, quadrupole)};
+void Mesh::update(double beta, const SourceBounds& bounds, double headroom) {
+    if (!fft) {
+        std::vector<double> inverses;
+        for (int points : size)
+            for (double modulus : computePmeModuli(points))
+                inverses.push_back(1.0 / modulus);
+        inverseModuli.upload(std::move(inverses));
+        fft = device.context().createFFT(size[0], size[1], size[2], numChannels == 1);
     }
-    uploadedHeadroom = 0.0;
-    if (fft)
-        return;
-    std::vector<double> inverses;
-    for (int points : size)
-        for (double modulus : computePmeModuli(points))
-            inverses.push_back(1.0 / modulus);
-    inverseModuli.upload(std::move(inverses));
-    fft = device.context().createFFT(size[0], size[1], size[2], numChannels == 1);
-}
-
-void ReciprocalSpace::update(const std::vector<double>& momentFactors, double headroom) {
     const PeriodicBox box = currentBox(device.context());
-    if (box == uploadedBox && momentFactors == uploadedFactors && headroom == uploadedHeadroom)
+    const std::array<double, 5> settings = {beta, bounds.charge, bounds.dipole, bounds.quadrupole, headroom};
+    if (box == uploadedBox && settings == uploadedSettings)
         return;
     const double volume = volumeOf(box);
     const Vec3 x = box[1].cross(box[2]) * (size[0] / volume), y = box[2].cross(box[0]) * (size[1] / volume),
@@ -75,69 +62,56 @@ void ReciprocalSpace::update(const std::vector<double>& momentFactors, double he
     // A point's density is at most that of one atom at its peak, times the atoms that crowd around the point. The
     // factors bound the products of three splines and their derivatives.
     const double perNm = std::max({length(x), length(y), length(z)});
-    double peak = 0.0, netCharge = 0.0;
-    for (size_t g = 0; g < groups.size(); g++) {
-        const GroupMoments& group = groups[g];
-        netCharge += momentFactors[g] * group.netCharge;
-        peak = std::max(peak,
-                        std::abs(momentFactors[g]) * (0.22 * group.largestCharge + 0.3 * perNm * group.largestDipole +
-                                                      0.9 * perNm * perNm * group.largestQuadrupole));
-    }
-    peak += 0.3 * perNm * 2.0 * OrdinaryDipole;
+    const double peak =
+        std::max(0.22 * bounds.charge + 0.3 * perNm * bounds.dipole + 0.9 * perNm * perNm * bounds.quadrupole, 1e-20);
     const double crowd = 8.0 * headroom * std::max(1.0, 2.0 * device.numAtoms() / numPoints);
 
-    mesh.add(Scalar::Real, {x[0], x[1], x[2], y[1], y[2], z[2], 1.0 / (crowd * peak), 1.0 / (crowd * perNm),
-                            1.0 / volume, -Pi * netCharge / (volume * beta * beta), beta});
+    mesh.add(Scalar::Real,
+             {x[0], x[1], x[2], y[1], y[2], z[2], 1.0 / (crowd * peak), 1.0 / (crowd * perNm), 1.0 / volume, beta});
     mesh.add(Scalar::Int, {size.begin(), size.end()});
     mesh.upload();
     uploadedBox = box;
-    uploadedFactors = momentFactors;
-    uploadedHeadroom = headroom;
+    uploadedSettings = settings;
 }
 
-KernelArgs ReciprocalSpace::splineArgs() {
-    return splineProgram.pack(device.numAtoms(), mesh.array, firstPoints, lowWeights, highWeights);
+KernelArgs Mesh::splineArgs() {
+    return kernelArgs(device.numAtomsArg(), mesh.array, firstPoints, lowWeights, highWeights);
 }
 
-void ReciprocalSpace::enqueueSplines() {
+Workload Mesh::spreadWork() const {
+    return {device.numAtoms(), PmeOrder * PmeOrder, CostPerAtom, device.layout().spreadAtoms};
+}
+
+Workload Mesh::gatherWork() const {
+    return {device.numAtoms(), device.layout().gather, CostPerAtom};
+}
+
+void Mesh::enqueueSplines(const KernelArgs& moments) {
     splineProgram.launch("computeSplines", 3 * static_cast<size_t>(device.numAtoms()), order.args(), mesh.array,
-                         sites.momentArgs(), firstPoints, lowWeights, highWeights, meshMoments);
+                         moments, firstPoints, lowWeights, highWeights, meshMoments);
 }
 
-void ReciprocalSpace::enqueuePotential(int pass, bool withStress) {
-    const Workload columns = {device.numAtoms(), PmeOrder * PmeOrder, CostPerAtom, device.layout().spreadAtoms};
-    if (hasAllSources(pass))
-        spreadProgram.launchRange("spreadMultipoles", columns, splineArgs(), meshMoments, sites.dipoles, sums,
-                                  results.status, pass);
-    else
-        spreadProgram.launchRange("spreadDipoles", columns, splineArgs(), sites.sources, sums, results.status, pass);
-    spreadProgram.launch("finishSpreading", numPoints, numPoints, mesh.array, sums, grid, results.status, pass);
+void Mesh::enqueueSpread(DeviceArray& dipoles, int pass) {
+    spreadProgram.launchRange("spreadMultipoles", spreadWork(), splineArgs(), meshMoments, named("dipoles", dipoles),
+                              sums, status, named("pass", pass));
+}
+
+void Mesh::enqueueSpreadDipoles(DeviceArray& sources, int pass) {
+    spreadProgram.launchRange("spreadDipoles", spreadWork(), splineArgs(), sources, sums, status, named("pass", pass));
+}
+
+void Mesh::enqueueConvolution(int pass, DeviceArray* blockSums) {
+    spreadProgram.launch("finishSpreading", numPoints, named("numPoints", numPoints), mesh.array, sums, grid, status,
+                         named("pass", pass));
     device.submit("forwardFFT", nullptr, [&] { fft->execFFT(grid.get(), transform.get(), true); });
     const int numWaves = size[0] * size[1] * rowLength;
-    const KernelArgs waves = convolveProgram.pack(numWaves, rowLength, mesh.array, inverseModuli, transform);
-    if (withStress)
-        convolveProgram.launch("sumMeshStress", totals.threadsFor(numWaves), waves, totals.blockSums);
+    const KernelArgs waves =
+        kernelArgs(named("numWaves", numWaves), named("rowLength", rowLength), mesh.array, inverseModuli, transform);
+    if (blockSums != nullptr)
+        convolveProgram.launch("sumMeshStress", std::min(numWaves, MaxSummingBlocks * device.layout().block), waves,
+                               *blockSums);
     convolveProgram.launch("convolve", numWaves, waves);
     device.submit("inverseFFT", nullptr, [&] { fft->execFFT(transform.get(), grid.get(), false); });
-}
-
-void ReciprocalSpace::enqueueField(int pass) {
-    enqueuePotential(pass, false);
-    enqueueGather(pass);
-}
-
-void ReciprocalSpace::enqueueGather(int pass) {
-    gatherPrograms[ForcesOnly].launchRange("gatherField", {device.numAtoms(), device.layout().gather, CostPerAtom},
-                                           splineArgs(), grid, sites.momentArgs(), sites.polarities,
-                                           hasAllSources(pass) ? sites.dipoles : sites.sources, sites.reciprocalField,
-                                           sites.reciprocalHessians, results.status, pass);
-}
-
-void ReciprocalSpace::enqueueForces(Outputs wanted) {
-    enqueuePotential(ResultsPass, wanted.virial);
-    gatherPrograms[wanted].launchRange("gatherForces", {device.numAtoms(), device.layout().gather, CostPerAtom},
-                                       splineArgs(), grid, sites.momentArgs(), meshMoments, sites.dipoles,
-                                       sites.reciprocalSums, sites.reciprocalVirials, results.status);
 }
 
 } // namespace OpenMMPolar

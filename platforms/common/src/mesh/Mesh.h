@@ -1,59 +1,61 @@
 #ifndef OPENMMPOLAR_COMMON_MESH_H_
 #define OPENMMPOLAR_COMMON_MESH_H_
 
-#include "electrostatics/sites/MultipoleSites.h"
+#include "mesh/MeshSettings.h"
+#include "neighbors/SpatialOrder.h"
 
 namespace OpenMMPolar {
 
-/** The model's PME grid, rounded up to sizes that the platform's FFT handles. */
-std::array<int, 3> legalGrid(OpenMM::ComputeContext& context, const MultipoleModel& model);
+/** Rounds a grid up to sizes that the platform's FFT handles. */
+std::array<int, 3> legalGrid(OpenMM::ComputeContext& context, std::array<int, 3> size);
 
-/** The mesh part of PME: spreading, convolution and gathering. */
-class ReciprocalSpace {
+/** Turns sources at the atoms into their potential on a grid. A kernel reads that through interpolate.cc. */
+class Mesh {
 public:
-    ReciprocalSpace(Device& device, SpatialOrder& order, MultipoleSites& sites, Results& results, Totals& totals,
-                    const MultipoleModel& model, const MultipoleVariant& variant, const Defines& defines);
-    /** The model must have the same grid. */
-    void upload(const MultipoleModel& model);
-    /**
-     * Follows the box and the factors of the moments. A headroom above 1 makes the fixed-point sums that much coarser,
-     * against overflow.
-     */
-    void update(const std::vector<double>& momentFactors, double headroom);
+    /** The sizes that no source exceeds, in e, e nm and e nm^2. They set the scale of the fixed-point sums. */
+    struct SourceBounds {
+        double charge = 0.0, dipole = 0.0, quadrupole = 0.0;
+    };
 
-    void enqueueSplines();
-    /** See hasAllSources() for whose field a pass gives. */
-    void enqueueField(int pass);
-    void enqueueForces(Outputs wanted);
-    /** The last stage of enqueueField(). In ResultsPass, it gives the field that enqueueForces() has computed. */
-    void enqueueGather(int pass);
+    /** Spreading follows the status's passes, and reports an overflow there. */
+    Mesh(Device& device, SpatialOrder& order, DeviceArray& status, const MeshSettings& settings);
+    /**
+     * Follows the box; not for replay. beta is the influence function's parameter, in 1/nm. A headroom above 1 makes
+     * the sums that much coarser, against overflow.
+     */
+    void update(double beta, const SourceBounds& bounds, double headroom);
+
+    /** Takes MOMENT_ARGS. This comes first, once for each set of positions and moments. */
+    void enqueueSplines(const KernelArgs& moments);
+    /** Spreads the moments together with each channel's dipoles. */
+    void enqueueSpread(DeviceArray& dipoles, int pass);
+    void enqueueSpreadDipoles(DeviceArray& sources, int pass);
+    /** Follows either. With blockSums, it also sums the influence function's virial into MeshStressTotal. */
+    void enqueueConvolution(int pass, DeviceArray* blockSums = nullptr);
+
+    /** GATHER_ARGS */
+    KernelArgs gatherArgs() { return kernelArgs(splineArgs(), grid); }
+    Workload gatherWork() const;
 
 private:
-    void enqueuePotential(int pass, bool withStress);
     KernelArgs splineArgs();
+    Workload spreadWork() const;
 
     Device& device;
     SpatialOrder& order;
-    MultipoleSites& sites;
-    Results& results;
-    Totals& totals;
+    DeviceArray& status;
     std::array<int, 3> size;
     int numPoints, numChannels;
     int rowLength; ///< of the transform, along z
-    double beta = 0.0;
-    /** The unscaled moments of one group of sites. */
-    struct GroupMoments {
-        double netCharge = 0.0, largestCharge = 0.0, largestDipole = 0.0, largestQuadrupole = 0.0;
-    };
-    std::vector<GroupMoments> groups;
-    std::vector<double> uploadedFactors;
     PeriodicBox uploadedBox{};
-    double uploadedHeadroom = 0.0;
+    std::array<double, 5> uploadedSettings{};
     Program splineProgram, spreadProgram, convolveProgram;
-    ResultPrograms gatherPrograms;
     OpenMM::FFT3D fft;
     DeviceStruct mesh;
-    DeviceArray inverseModuli, firstPoints, lowWeights, highWeights, meshMoments, sums, grid, transform;
+    DeviceArray inverseModuli, firstPoints, lowWeights, highWeights, sums, grid, transform;
+
+public:
+    DeviceArray meshMoments; ///< the moments in mesh units; see splines.cc
 };
 
 } // namespace OpenMMPolar

@@ -2,15 +2,15 @@
 #include "mesh/mesh.cc"
 #include "primitives/blockSums.cc"
 
-#define PI REAL(3.14159265358979323846)
+#include INFLUENCE_HEADER
+
 // inverseModuli has 1/b for the x, y and z axes in turn. A real transform holds only rowLength of the z frequencies.
 #define WAVE_ARGS int rowLength, MESH_ARG, GLOBAL const real *RESTRICT inverseModuli
 
 typedef struct {
     int x, y, z;
-    real3 m; // the reciprocal vector, 1/nm
-    // exp(-pi^2 m^2/beta^2)/(pi V m^2 b_x b_y b_z), for spline moduli b; 0 for m = 0
-    real influence;
+    real3 m;        // the reciprocal vector, 1/nm
+    real influence; // with the volume and the splines' moduli
 } Wave;
 
 // The frequency of an index, in periods per mesh point.
@@ -27,9 +27,9 @@ FUNCTION Wave waveAt(unsigned int point, WAVE_ARGS) {
     w.z = point - row * rowLength;
     w.m = transformVector(transposed(toMeshUnits(mesh)),
                           make_real3(frequencyOf(w.x, sizeX), frequencyOf(w.y, sizeY), frequencyOf(w.z, mesh->sizeZ)));
-    const real m2 = dot(w.m, w.m), width = PI / mesh->beta;
+
     const real moduli = inverseModuli[w.x] * inverseModuli[sizeX + w.y] * inverseModuli[sizeX + sizeY + w.z];
-    w.influence = point == 0 ? 0 : EXP(-width * width * m2) * moduli * mesh->inverseVolume / (PI * m2);
+    w.influence = influence(dot(w.m, w.m), mesh->beta) * moduli * mesh->inverseVolume;
     return w;
 }
 
@@ -38,8 +38,8 @@ KERNEL void convolve(int numWaves, WAVE_ARGS, GLOBAL real2* RESTRICT transform) 
     if (point >= numWaves)
         return;
     const real2 value = transform[point];
-    const real influence = waveAt(point, rowLength, mesh, inverseModuli).influence;
-    transform[point] = make_real2(value.x * influence, value.y * influence);
+    const real factor = waveAt(point, rowLength, mesh, inverseModuli).influence;
+    transform[point] = make_real2(value.x * factor, value.y * factor);
 }
 
 // Half the product of the two channels' transforms at a wave. Of their joint transform Z, that is Im(Z(m) Z(-m))/4.
@@ -53,15 +53,15 @@ FUNCTION real channelProduct(Wave w, real2 value, MESH_ARG, GLOBAL const real2* 
     return REAL(0.25) * (value.x * mirror.y + value.y * mirror.x);
 }
 
-// Before the convolution. A wave with energy U adds U (I - 2 (pi^2/beta^2 + 1/m^2) m m^T) to the virial.
+// This comes before the convolution. A wave with energy U adds U (I - 2 influenceDecay m m^T) to the virial.
 KERNEL void sumMeshStress(int numWaves, WAVE_ARGS, GLOBAL const real2* RESTRICT transform, TOTALS_ARG) {
-    const real width = PI / mesh->beta;
+
     mixed sums[6] = {0};
-    for (int point = 1 + GLOBAL_ID; point < numWaves; point += GLOBAL_SIZE) {
+    for (int point = GLOBAL_ID; point < numWaves; point += GLOBAL_SIZE) {
         const Wave w = waveAt(point, rowLength, mesh, inverseModuli);
-        const real energy = COULOMB_CONSTANT * w.influence * channelProduct(w, transform[point], mesh, transform);
+        const real energy = w.influence * channelProduct(w, transform[point], mesh, transform);
         const Tensor isotropic = {energy, 0, 0, energy, 0, energy};
-        const Tensor t = addOuter(isotropic, w.m, w.m * (-energy * (width * width + 1 / dot(w.m, w.m))));
+        const Tensor t = addOuter(isotropic, w.m, w.m * (-energy * influenceDecay(dot(w.m, w.m), mesh->beta)));
         const real terms[6] = {t.xx, t.xy, t.xz, t.yy, t.yz, t.zz};
 #pragma unroll
         for (int k = 0; k < 6; k++)

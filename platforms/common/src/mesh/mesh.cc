@@ -1,16 +1,16 @@
-// The PME mesh. A mesh point has one channel for each dipole set, which the FFT takes as its real and imaginary part.
+// The mesh of smooth PME (Essmann et al. 1995), for sources up to quadrupoles (Sagui et al. 2004). A point has a
+// channel for each of NUM_SETS sets of sources, which the FFT takes as its real and imaginary part.
 #include "primitives/bfloat16.cc"
 #include "primitives/failures.cc"
 
 #define ORDER 5
 
-// ReciprocalSpace fills this in.
+// The class Mesh fills this in.
 typedef struct {
     real xx, xy, xz, yy, yz, zz; // the upper triangular matrix that takes nm to mesh units
     real totalScale;             // fixed-point units per unit of density, for whole multipoles
     real correctionScale;        // the same for a correction to the dipoles, times the norm of the residual
     real inverseVolume;          // 1/nm^3
-    real background;             // the potential of the charge that makes the box neutral
     real beta;                   // 1/nm
     int sizeX, sizeY, sizeZ;
 } Mesh;
@@ -46,18 +46,4 @@ FUNCTION Matrix toMeshUnits(MESH_ARG) {
 // For an index below twice the size.
 FUNCTION int wrapIndex(int index, int size) {
     return index < size ? index : index - size;
-}
-
-// The dipoles that join the permanent moments M in each channel. The energy on the mesh is half that of one channel's
-// moments in the other's potential. Without Mutual polarization it must lack the term between induced dipoles, which
-// it does when the channels hold M and M + mu_d + mu_p.
-FUNCTION Vectors channelDipoles(GLOBAL const real4* RESTRICT dipoles, int i, int numAtoms) {
-    if (!POLARIZABLE)
-        return zeroVectors();
-    Vectors v = loadVectors(dipoles, i, numAtoms);
-    if (!MUTUAL) {
-        v.of[NUM_SETS - 1] += v.of[0];
-        v.of[0] = zero3();
-    }
-    return v;
 }

@@ -47,7 +47,7 @@ FUNCTION int storeWeights(mixed fraction, int size, GLOBAL real2* RESTRICT low, 
     return (below - (ORDER - 1) + size) % size;
 }
 
-// One thread for each atom and axis. meshMoments gets the permanent moments in mesh units: (dipole, charge) and the
+// One thread for each atom and axis. meshMoments gets the moments in mesh units: (dipole, charge) and the
 // two halves of the quadrupole.
 KERNEL void computeSplines(ORDER_ARGS, MESH_ARG, MOMENT_ARGS, SPLINE_ARGS, GLOBAL real4* RESTRICT meshMoments) {
     const int i = GLOBAL_ID / 3, axis = GLOBAL_ID % 3;

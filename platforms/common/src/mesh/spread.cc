@@ -54,9 +54,9 @@ FUNCTION Channels takeSum(GLOBAL Accumulator* RESTRICT sums, int point) {
 }
 #endif
 
-// The solver's corrections shrink from pass to pass, and their scale follows them.
+// Packed sources are a solver's corrections. They shrink from pass to pass, and their scale follows them.
 FUNCTION real fixedPointScale(MESH_ARG, STATUS_ARG, int pass) {
-    const bool isCorrection = MUTUAL && pass > 0 && pass != ResultsPass;
+    const bool isCorrection = PACKED_SOURCES && pass > 0 && pass != ResultsPass;
     return FIXED_RANGE * (isCorrection ? mesh->correctionScale / fmax(status->residualNorm, 1e-20f) : mesh->totalScale);
 }
 
@@ -104,7 +104,7 @@ FUNCTION void spreadColumn(Column column, Channels ofValue, Channels ofSlope, re
     }
 }
 
-// The permanent moments together with the induced dipoles.
+// Spreads the moments, and with them each channel's dipoles.
 KERNEL void spreadMultipoles(RANGE_ARGS, int numAtoms, MESH_ARG, SPLINE_ARGS, GLOBAL const real4* RESTRICT meshMoments,
                              GLOBAL const real4* RESTRICT dipoles, GLOBAL Accumulator* RESTRICT sums, STATUS_ARG,
                              int pass) {
@@ -122,10 +122,10 @@ KERNEL void spreadMultipoles(RANGE_ARGS, int numAtoms, MESH_ARG, SPLINE_ARGS, GL
         slope = 2 * (q.xy * y.y * z.x + q.xz * y.x * z.y);
         curvature = q.xx * y.x * z.x;
 #endif
-        const Vectors induced = channelDipoles(dipoles, column.sorted, numAtoms);
+        const Vectors induced = loadVectors(dipoles, column.sorted, numAtoms);
         Channels ofValue, ofSlope;
         FOR_EACH_SET (set) {
-            const real3 d = xyz(low) + transformVector(toMeshUnits(mesh), induced.of[set]);
+            const real3 d = DIPOLES ? xyz(low) + transformVector(toMeshUnits(mesh), induced.of[set]) : zero3();
             ofValue.of[set] = scale * (value + d.y * y.y * z.x + d.z * y.x * z.y);
             ofSlope.of[set] = scale * (slope + d.x * y.x * z.x);
         }
@@ -134,7 +134,8 @@ KERNEL void spreadMultipoles(RANGE_ARGS, int numAtoms, MESH_ARG, SPLINE_ARGS, GL
     }
 }
 
-KERNEL void spreadDipoles(RANGE_ARGS, int numAtoms, MESH_ARG, SPLINE_ARGS, GLOBAL const real4* RESTRICT sources,
+// Spreads dipoles alone.
+KERNEL void spreadDipoles(RANGE_ARGS, int numAtoms, MESH_ARG, SPLINE_ARGS, SOURCES_ARG,
                           GLOBAL Accumulator* RESTRICT sums, STATUS_ARG, int pass) {
     if (isPassSkipped(status, pass))
         return;
@@ -142,7 +143,7 @@ KERNEL void spreadDipoles(RANGE_ARGS, int numAtoms, MESH_ARG, SPLINE_ARGS, GLOBA
     FOR_EACH_COLUMN (column) {
         const real2 y = lowWeights[WEIGHT_INDEX(column.sorted, 1, column.y)];
         const real2 z = lowWeights[WEIGHT_INDEX(column.sorted, 2, column.z)];
-        const Vectors source = loadSources(sources, column.sorted, numAtoms);
+        const Vectors source = LOAD_SOURCES(sources, column.sorted);
         Channels ofValue, ofSlope;
         FOR_EACH_SET (set) {
             const real3 d = transformVector(toMeshUnits(mesh), source.of[set]);

@@ -4,9 +4,9 @@
 namespace OpenMMPolar {
 
 PartnerTable::PartnerTable(Device& device)
-    : summaries(device, "partnerSummaries", Scalar::Int, 4, device.numAtoms()),
-      starts(device, "partnerStarts", Scalar::Int, 1, device.numAtoms() + 1),
-      entries(device, "partnerEntries", Scalar::Int, 1, 0) {}
+    : summaries(device, "partnerSummaries", Types::Int4, device.numAtoms()),
+      starts(device, "partnerStarts", Types::Int, device.numAtoms() + 1),
+      entries(device, "partnerEntries", Types::Int, 0) {}
 
 void PartnerTable::upload(const std::vector<std::vector<int>>& partners) {
     std::vector<int> packed;

@@ -1,11 +1,11 @@
 #ifndef OPENMMPOLAR_COMMON_PARTNERTABLE_H_
 #define OPENMMPOLAR_COMMON_PARTNERTABLE_H_
 
-#include "runtime/Program.h"
+#include "runtime/Device.h"
 
 namespace OpenMMPolar {
 
-/** Each particle's excluded or scaled partners, for kernels/partners.cc. */
+/** Each particle's excluded or scaled partners, for partners.cc. */
 class PartnerTable {
 public:
     explicit PartnerTable(Device& device);
@@ -13,7 +13,7 @@ public:
     /** Takes each particle's entries, in the order of their partners' indices. */
     void upload(const std::vector<std::vector<int>>& partners);
     /** PARTNER_ARGS */
-    KernelArgs args(const Program& program) { return program.pack(summaries, starts, entries); }
+    KernelArgs args() { return kernelArgs(summaries, starts, entries); }
 
 private:
     DeviceArray summaries, starts, entries;

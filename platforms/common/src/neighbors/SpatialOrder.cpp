@@ -16,7 +16,7 @@ namespace {
 constexpr double AtomsPerCube = 11.0;
 /// Cells are this much shorter along a row than across it.
 constexpr double CellsPerWidth = 5.0;
-/// EDGE in kernels/box.cc, where positions are in fixed point.
+/// EDGE in box.cc, where positions are in fixed point.
 constexpr double FixedPointEdge = 1 << 30;
 
 Defines sortDefines(bool periodic) {
@@ -38,18 +38,15 @@ PeriodicBox currentBox(const OpenMM::ComputeContext& context) {
 SpatialOrder::SpatialOrder(Device& device, bool periodic)
     : device(device), periodic(periodic), maxRows(periodic ? device.numAtoms() / 8 + 16 : 1),
       maxCells(periodic ? device.numAtoms() + 256 : 1), program(device, "neighbors/sort.cc", sortDefines(periodic)),
-      graphs(device), unwrapping(device, "unwrapping", Scalar::Mixed, 4, device.numAtoms()),
-      unsorted(device, "unsorted", Scalar::Real, 4, device.numAtoms()),
-      rowSizes(device, "rowSizes", Scalar::Int, 1, maxRows),
-      rowStarts(device, "rowStarts", Scalar::Int, 1, maxRows + 1),
-      arrivals(device, "arrivals", Scalar::Int, 1, device.numAtoms()),
-      keys(device, "keys", Scalar::Long, 1, device.numAtoms()), box(device, "box"),
-      loaded(device, "loaded", Scalar::Mixed, 4, device.numAtoms()),
-      positions(device, "positions", Scalar::Real, 4, device.numAtoms()),
-      sortedIndex(device, "sortedIndex", Scalar::Int, 1, device.numAtoms()),
-      cellStarts(device, "cellStarts", Scalar::Int, 1, maxCells),
-      contextSlots(device, "contextSlots", Scalar::Int, 1, device.numAtoms()),
-      origin(device, "origin", Scalar::Mixed, 4, 1) {}
+      graphs(device), unwrapping(device, "unwrapping", Types::Mixed4, device.numAtoms()),
+      unsorted(device, "unsorted", Types::Position, device.numAtoms()),
+      rowSizes(device, "rowSizes", Types::Int, maxRows), rowStarts(device, "rowStarts", Types::Int, maxRows + 1),
+      arrivals(device, "arrivals", Types::Int, device.numAtoms()), keys(device, "keys", Types::Long, device.numAtoms()),
+      box(device, "box", "Box"), loaded(device, "loaded", Types::Mixed4, device.numAtoms()),
+      positions(device, "positions", Types::Position, device.numAtoms()),
+      sortedIndex(device, "sortedIndex", Types::Int, device.numAtoms()),
+      cellStarts(device, "cellStarts", Types::Int, maxCells),
+      contextSlots(device, "contextSlots", Types::Int, device.numAtoms()), origin(device, "origin", Types::Mixed4, 1) {}
 
 BoxShape SpatialOrder::shape() const {
     if (!periodic)
@@ -135,8 +132,10 @@ KernelArgs SpatialOrder::contextArgs() {
     OpenMM::ComputeContext& context = device.context();
     OpenMM::ArrayInterface& correction =
         context.getUseMixedPrecision() ? context.getPosqCorrection() : context.getPosq();
-    return program.pack(context.getPosq(), correction, unwrapping, context.getAtomIndexArray(),
-                        alwaysUnwraps() ? 1 : 0);
+    return kernelArgs(borrowed("posq", Types::Real4, context.getPosq()),
+                      borrowed("correction", Types::Real4, correction), unwrapping,
+                      borrowed("particleInSlot", Types::Int, context.getAtomIndexArray()),
+                      named("alwaysUnwraps", alwaysUnwraps() ? 1 : 0));
 }
 
 // Each atom and each cell is compared with a whole row.
@@ -146,14 +145,14 @@ Workload SpatialOrder::rankingWork() const {
 
 void SpatialOrder::enqueueSort() {
     const int numAtoms = device.numAtoms();
-    program.launch("loadPositions", numAtoms, numAtoms, box.array, contextArgs(), loaded,
-                   periodic ? unsorted : positions, contextSlots, origin, rowSizes, arrivals);
+    program.launch("loadPositions", numAtoms, device.numAtomsArg(), box.array, contextArgs(), loaded,
+                   named("positions", periodic ? unsorted : positions), contextSlots, origin, rowSizes, arrivals);
     if (!periodic)
         return;
     program.launch("findRowStarts", 1, box.array, rowSizes, rowStarts);
-    program.launch("groupByRow", numAtoms, numAtoms, box.array, unsorted, rowStarts, arrivals, keys);
-    program.launchRange("sortRows", rankingWork(), numAtoms, box.array, unsorted, rowStarts, keys, positions,
-                        sortedIndex, cellStarts);
+    program.launch("groupByRow", numAtoms, device.numAtomsArg(), box.array, unsorted, rowStarts, arrivals, keys);
+    program.launchRange("sortRows", rankingWork(), device.numAtomsArg(), box.array, unsorted, rowStarts, keys,
+                        positions, sortedIndex, cellStarts);
 }
 
 } // namespace OpenMMPolar

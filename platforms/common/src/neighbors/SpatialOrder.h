@@ -12,7 +12,7 @@ namespace OpenMMPolar {
 PeriodicBox currentBox(const OpenMM::ComputeContext& context);
 
 /**
- * The atoms in the plugin's own order, sorted into cells if there is a box (kernels/sort.cc). Both forces search
+ * The atoms in the plugin's own order, sorted into cells if there is a box (sort.cc). All forces search
  * these cells. Kernels find OpenMM's slots through contextSlots, so OpenMM may reorder its atoms as it likes.
  */
 class SpatialOrder {
@@ -35,7 +35,7 @@ public:
     /** CONTEXT_ARGS */
     KernelArgs contextArgs();
     /** ORDER_ARGS */
-    KernelArgs args() { return program.pack(device.numAtoms(), box.array, positions, sortedIndex); }
+    KernelArgs args() { return kernelArgs(device.numAtomsArg(), box.array, positions, sortedIndex); }
 
 private:
     void uploadBox();

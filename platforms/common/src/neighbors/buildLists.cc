@@ -1,7 +1,10 @@
-// Builds the pair lists of pairLoop.cc. They are built anew for each evaluation, so they have no skin, cannot go
+// Builds the pair lists of pairLists.cc. They are built anew for each evaluation, so they have no skin, cannot go
 // stale, and depend on the current positions alone.
 #include "neighbors/pairLists.cc"
 #include "primitives/failures.cc"
+#include "primitives/multipoles.cc"
+
+#include "physics/core/siteTerms.h"
 
 typedef struct {
     GLOBAL int* entries;
@@ -10,14 +13,15 @@ typedef struct {
 } Row;
 
 typedef struct {
-    int atom;
+    int sorted;
     Partners partners;
     real2 range;
     real cutoff2;
     unsigned int members, earlier; // the lane group's threads in the warp, and those of them before this one
     Row far, near;
+    int numBehind; // the near pairs that are not in the prefix
     GLOBAL const real2* ranges;
-    GLOBAL const real4* polarities;
+    GLOBAL const real2* polarizabilities;
     GLOBAL int* coincidentWith;
     GLOBAL Status* status;
 } Visitor;
@@ -31,15 +35,21 @@ FUNCTION void append(const Visitor* v, Row* row, bool takesPart, int entry) {
     row->length += POPCOUNT(votes & v->members);
 }
 
-FUNCTION bool interact(Polarity a, Polarity b, real4 scale) {
-    const bool polarizeA = a.polarizability > 0, polarizeB = b.polarizability > 0;
-    return (a.hasMoments && b.hasMoments && scale.x != 0) ||
-           (((polarizeA && b.hasMoments) || (polarizeB && a.hasMoments)) && (scale.y != 0 || scale.z != 0)) ||
-           (polarizeA && polarizeB && scale.w != 0 && (MUTUAL || EXTRAPOLATED) && !GIVEN_DIPOLES);
+// Appends to the prefix of the near row, or puts the entry before those at its end.
+FUNCTION void appendNear(Visitor* v, bool toPrefix, bool toEnd, int entry) {
+    const unsigned int prefixVotes = WARP_VOTES(toPrefix), endVotes = MUTUAL ? WARP_VOTES(toEnd) : 0;
+    const int count = (toEnd ? v->numBehind : v->near.length) + POPCOUNT((toEnd ? endVotes : prefixVotes) & v->earlier);
+    if ((toPrefix | toEnd) & (count < v->near.capacity))
+        v->near.entries[toEnd ? v->near.capacity - 1 - count : count] = entry;
+    v->near.length += POPCOUNT(prefixVotes & v->members);
+    v->numBehind += POPCOUNT(endVotes & v->members);
 }
 
-FUNCTION void inspectClosePair(Visitor* v, int j, int particle, real r2, real4 scale) {
-    if (!interact(loadPolarity(v->polarities, v->atom), loadPolarity(v->polarities, j), scale))
+FUNCTION void inspectClosePair(Visitor* v, int j, int particle, real r2, Scales scales) {
+    const Polarizability a = loadPolarizability(v->polarizabilities, v->sorted),
+                         b = loadPolarizability(v->polarizabilities, j);
+    if (!sitesInteract(a.hasMoments, a.alpha, b.hasMoments, b.alpha, scales,
+                       (MUTUAL || EXTRAPOLATED) && !GIVEN_DIPOLES))
         return;
     v->status->extreme = 1;
     if (r2 < MIN_SEPARATION * MIN_SEPARATION) {
@@ -65,9 +75,10 @@ FUNCTION void visit(Visitor* v, LaneGroup lanes, int j, Neighbor neighbor, real3
     if (listed & (close | mayBePartner(v->partners, neighbor.particle))) {
         listed = !isSelfOrPartner(v->partners, neighbor.particle);
         if (listed && close)
-            inspectClosePair(v, j, neighbor.particle, r2, make_real4(1, 1, 1, 1));
+            inspectClosePair(v, j, neighbor.particle, r2, unscaled());
     }
-    append(v, &v->near, listed & near, j);
+    const bool isBehind = MUTUAL && r2 >= PRECONDITIONER_RANGE * PRECONDITIONER_RANGE;
+    appendNear(v, listed & near & !isBehind, listed & near & isBehind, j);
     if (PERIODIC)
         append(v, &v->far, listed & !near, j);
 }
@@ -75,7 +86,8 @@ FUNCTION void visit(Visitor* v, LaneGroup lanes, int j, Neighbor neighbor, real3
 #include "neighbors/search.cc"
 
 KERNEL void BOUNDED(SEARCH_BLOCKS) buildPairLists(RANGE_ARGS, PAIR_ARGS, GLOBAL const int* RESTRICT cellStarts,
-                                                  real cutoff, GLOBAL int* RESTRICT coincidentWith, STATUS_ARG) {
+                                                  real cutoff, POLARIZABILITIES_ARG,
+                                                  GLOBAL int* RESTRICT coincidentWith, STATUS_ARG) {
     SEARCH_BUFFERS;
     const LaneGroup lanes = JOIN_LANE_GROUP(SEARCH_LANES);
     const Position position = positions[lanes.sorted];
@@ -88,8 +100,9 @@ KERNEL void BOUNDED(SEARCH_BLOCKS) buildPairLists(RANGE_ARGS, PAIR_ARGS, GLOBAL 
                  laneMask(lanes) & ((1u << LOCAL_ID % WARP_SIZE) - 1),
                  {farLists + (size_t)lanes.sorted * farCapacity, farCapacity, 0},
                  {nearLists + (size_t)lanes.sorted * nearCapacity, nearCapacity, 0},
+                 0,
                  ranges,
-                 polarities,
+                 polarizabilities,
                  coincidentWith,
                  status};
 
@@ -101,17 +114,18 @@ KERNEL void BOUNDED(SEARCH_BLOCKS) buildPairLists(RANGE_ARGS, PAIR_ARGS, GLOBAL 
         const real r2 = squaredLength(separation(position, positions[j], box));
         const bool listed = k < end && r2 <= v.cutoff2;
         if (listed && r2 < EXTREME_DISTANCE * EXTREME_DISTANCE)
-            inspectClosePair(&v, j, entryIndex(entry), r2, scales[entryClass(entry)]);
+            inspectClosePair(&v, j, entryIndex(entry), r2, loadScales(scales, entry));
         append(&v, &v.near, listed, entry - entryIndex(entry) + j);
     }
     searchAround(&v, lanes, cutoff, numAtoms, positions, cellStarts, box, searchBuffers);
 
     if (!lanes.leads)
         return;
-    listLengths[lanes.sorted] = make_int2(PERIODIC ? v.far.length : numAtoms, v.near.length);
-    if (v.far.length > farCapacity || v.near.length > nearCapacity) {
+    const int numNear = v.near.length + v.numBehind;
+    listLengths[lanes.sorted] = make_int4(PERIODIC ? v.far.length : numAtoms, numNear, v.near.length, 0);
+    if (v.far.length > farCapacity || numNear > nearCapacity) {
         ATOMIC_MAX(&status->farNeeded, v.far.length);
-        ATOMIC_MAX(&status->nearNeeded, v.near.length);
+        ATOMIC_MAX(&status->nearNeeded, numNear);
         abortAfterPass(status, SetupPass);
     }
 }

@@ -1,4 +1,4 @@
-// The search for neighbours, which both forces use.
+// The search for neighbours, which all forces use.
 //
 // The atoms of a warp are close together in the sorted order. The warp collects all that lies within range of their
 // bounding box in a small buffer, and each lane group then goes through the buffer for its own atom. The buffer's size

@@ -1,6 +1,7 @@
 // Puts the atoms in the plugin's own order: by row of cells (z, then y), then by x, then by index in the System. The
 // order depends on the positions and the box alone. Without a box, it is the System's.
 #include "neighbors/contextPositions.cc"
+#include "primitives/laneGroups.cc"
 
 // Keys order a row more finely than its cells do.
 #define KEYS_PER_CELL 256
@@ -97,12 +98,12 @@ FUNCTION int placeOfKey(mm_ulong key, int row, GLOBAL const int* RESTRICT rowSta
 
 // The first numAtoms threads each place an atom. The others each find where a cell starts; a row has one more entry
 // than cells, for its end.
-KERNEL void sortRows(int firstThread, int endThread, int numAtoms, BOX_ARG, GLOBAL const Position* RESTRICT unsorted,
+KERNEL void sortRows(RANGE_ARGS, int numAtoms, BOX_ARG, GLOBAL const Position* RESTRICT unsorted,
                      GLOBAL const int* RESTRICT rowStarts, GLOBAL const mm_ulong* RESTRICT keys,
                      GLOBAL Position* RESTRICT positions, GLOBAL int* RESTRICT sortedIndex,
                      GLOBAL int* RESTRICT cellStarts) {
-    const int thread = firstThread + GLOBAL_ID;
-    if (thread >= endThread)
+    const int thread = firstAtom + GLOBAL_ID;
+    if (thread >= endAtom)
         return;
     if (thread < numAtoms) {
         const mm_ulong key = keys[thread];

@@ -1,8 +1,6 @@
 #include "pairs/VdwEngine.h"
-#include "openmmapi/src/core/Constants.h"
 #include "openmmapi/src/core/ForceTable.h"
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 namespace OpenMMPolar {
@@ -11,7 +9,6 @@ namespace {
 
 /// nm. A pair with a smaller sigma has no energy to speak of either way, but (r/sigma)^6 would overflow a float.
 constexpr double MinSigma = 5e-5;
-constexpr double LiquidDensity = 100.0; ///< atoms/nm^3
 /// A site's force goes to its particle and to the parent.
 constexpr int SharesPerSite = 2;
 
@@ -23,14 +20,13 @@ std::vector<std::string> VdwEngine::derivativesOf(const Model& model) {
 
 VdwEngine::VdwEngine(SharedStages& stages, const Model& model, const Defines& defines)
     : stages(stages), device(stages.device), order(stages.order(model.boundary.periodic)),
-      programs(device, "pairs/pairSum.cc", defines), graphs(device), exclusions(device), totals(device, order),
+      programs(device, "pairs/vdw.cc", defines), graphs(device), totals(device, order),
       results(device, order, totals, VdwForceName, SharesPerSite),
-      parentsAndKinds(device, "parentsAndKinds", Scalar::Int, 2, device.numAtoms()),
-      reductionsAndScales(device, "reductionsAndScales", Scalar::Real, 2, device.numAtoms()),
-      pairParameters(device, "pairParameters", Scalar::Real, 2, model.pairParameters.size()),
-      softcore(device, "softcore", Scalar::Real, 4, 1), sites(device, "vdwSites", Scalar::Real, 4, device.numAtoms()),
-      kinds(device, "vdwKinds", Scalar::Int, 1, device.numAtoms()),
-      scales(device, "vdwScales", Scalar::Real, 1, device.numAtoms()) {}
+      pairSum(device, order, totals, results, "computeVdw"),
+      parentsAndKinds(device, "parentsAndKinds", Types::Int2, device.numAtoms()),
+      reductionsAndScales(device, "reductionsAndScales", Types::Real2, device.numAtoms()),
+      pairParameters(device, "pairParameters", Types::Real2, model.pairParameters.size()),
+      kinds(device, "kinds", Types::Int, device.numAtoms()), scales(device, "scales", Types::Real, device.numAtoms()) {}
 
 void VdwEngine::upload(const Model& newModel) {
     model = &newModel;
@@ -49,7 +45,7 @@ void VdwEngine::upload(const Model& newModel) {
     parentsAndKinds.upload(std::move(indices));
     reductionsAndScales.upload(std::move(factors));
     pairParameters.upload(std::move(parameters));
-    exclusions.upload(model->exclusions);
+    pairSum.upload(model->boundary, model->exclusions);
     results.setReceivers(receivers);
 }
 
@@ -65,24 +61,13 @@ void VdwEngine::enqueuePairs() {
     results.beginEvaluation();
     order.update();
     Program& program = programs[wanted];
-    // The atoms may be a drop of liquid in an empty box.
-    const double inLiquid =
-        std::min<double>(device.numAtoms(), LiquidDensity * 4.0 / 3.0 * Pi * std::pow(model->boundary.cutoff, 3));
-    const Workload work = {device.numAtoms(), device.layout().pairSum,
-                           std::max(inLiquid, order.expectedNeighbors(model->boundary.cutoff))};
-    const int power = model->softcorePower;
-    const double alpha = model->softcoreAlpha, rest = 1.0 - lambda;
     stages.background.fork([&] {
-        program.launch("beginVdw", 1, std::pow(lambda, power), alpha * rest * rest,
-                       power == 0 ? 0.0 : power * std::pow(lambda, power - 1), -2.0 * alpha * rest, softcore,
-                       results.status);
-        graphs.run({wanted.index(), program.numParts(work)}, [&] {
-            program.launch("placeVdwSites", device.numAtoms(), order.args(), order.contextSlots, parentsAndKinds,
-                           reductionsAndScales, sites, kinds, scales, totals.recordArgs(), results.status);
-            program.launchRange("computeVdw", work, device.numAtoms(), order.box.array, sites, order.cellStarts,
-                                exclusions.args(program), kinds, scales, reductionsAndScales, model->numTypes,
-                                pairParameters, model->boundary.cutoff, softcore, totals.terms, results.shares,
-                                results.coincidentWith, results.status);
+        pairSum.enqueueBeginning(program, softCoreAt(*model, lambda));
+        graphs.run({wanted.index(), program.numParts(pairSum.work())}, [&] {
+            program.launch("placeVdwSites", device.numAtoms(), pairSum.placeArgs(), parentsAndKinds,
+                           reductionsAndScales, kinds, scales);
+            pairSum.enqueueSum(program, kernelArgs(kinds, scales, reductionsAndScales,
+                                                   named("numTypes", model->numTypes), pairParameters));
             results.enqueueStatus();
         });
     });

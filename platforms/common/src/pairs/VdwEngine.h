@@ -1,14 +1,13 @@
 #ifndef OPENMMPOLAR_COMMON_VDWENGINE_H_
 #define OPENMMPOLAR_COMMON_VDWENGINE_H_
 
-#include "evaluation/Results.h"
 #include "evaluation/SharedStages.h"
-#include "evaluation/Totals.h"
-#include "neighbors/PartnerTable.h"
+#include "pairs/PairSum.h"
+#include "pairs/VdwVariant.h"
 
 namespace OpenMMPolar {
 
-/** Evaluates one variant of the vdW force (kernels/vdw.cc), in the background of the other forces. */
+/** Evaluates one variant of the vdW force (vdw.cc), in the background of the other forces. */
 class VdwEngine {
 public:
     using Model = VdwModel;
@@ -42,10 +41,10 @@ private:
     bool expectsVirialQuery = false;
     ResultPrograms programs;
     GraphCache graphs;
-    PartnerTable exclusions;
     Totals totals;
     Results results;
-    DeviceArray parentsAndKinds, reductionsAndScales, pairParameters, softcore, sites, kinds, scales;
+    PairSum pairSum;
+    DeviceArray parentsAndKinds, reductionsAndScales, pairParameters, kinds, scales;
 };
 
 } // namespace OpenMMPolar

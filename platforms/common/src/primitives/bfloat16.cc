@@ -32,9 +32,14 @@ FUNCTION Vectors loadPacked(GLOBAL const int2* RESTRICT array, int i) {
 }
 
 // The dipoles whose field a pass after the first computes: a direction, or an order of perturbation theory.
-FUNCTION Vectors loadSources(GLOBAL const real4* RESTRICT sources, int i, int numAtoms) {
-    return MUTUAL ? loadPacked((GLOBAL const int2*)sources, i) : loadVectors(sources, i, numAtoms);
-}
+#if PACKED_SOURCES
+typedef int2 DipoleSource;
+#define LOAD_SOURCES(sources, i) loadPacked(sources, i)
+#else
+typedef real4 DipoleSource;
+#define LOAD_SOURCES(sources, i) loadVectors(sources, i, numAtoms)
+#endif
+#define SOURCES_ARG GLOBAL const DipoleSource* RESTRICT sources
 
 // The preconditioner keeps a pair's damped, unscreened tensor G_2 r r^T - G_1 I as the vector sqrt(G_2) r and G_1.
 FUNCTION int2 packCoupling(real3 r, real g1, real g2) {

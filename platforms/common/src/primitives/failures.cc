@@ -1,4 +1,4 @@
-// Reading and writing the Status.
+// These functions read and write the Status.
 #include "primitives/status.h"
 
 #define STATUS_ARG GLOBAL Status* RESTRICT status

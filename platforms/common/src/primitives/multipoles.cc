@@ -4,18 +4,17 @@
 #include "physics/core/moments.h"
 #include "physics/core/sets.h"
 
+// How a site responds to a field.
 typedef struct {
-    real inverseCube;    // 1/f^3 for damping factor f, in nm^(-3/2); 0 means undamped
-    real thole;          // a
-    real polarizability; // nm^3
+    real alpha; // nm^3
     bool hasMoments;
-    bool varies; // whether a parameter scales the polarizability, so that the field matters even where that is 0
-    int tholeType;
-} Polarity;
+    bool varies; // whether a parameter scales alpha, so that the field matters even where that is 0
+} Polarizability;
 
-// The last three share one number in memory.
-enum { HasMomentsBit = 1, VariesBit = 2, TholeTypeUnit = 4 };
+// The last two share one number in memory.
+enum { HasMomentsBit = 1, VariesBit = 2 };
 
+#define POLARIZABILITIES_ARG GLOBAL const real2* RESTRICT polarizabilities
 #define MOMENT_ARGS GLOBAL const real4 *RESTRICT moments, GLOBAL const real *RESTRICT momentsYz
 #define LOAD_MULTIPOLE(i) loadMultipole(i, numAtoms, moments, momentsYz)
 
@@ -39,12 +38,10 @@ FUNCTION void storeMultipole(int i, int numAtoms, GLOBAL real4* RESTRICT moments
 #endif
 }
 
-FUNCTION Polarity loadPolarity(GLOBAL const real4* RESTRICT polarities, int i) {
-    const real4 p = polarities[i];
-    const int bits = (int)p.w;
-    const Polarity polarity = {
-        p.x, p.y, p.z, (bits & HasMomentsBit) != 0, (bits & VariesBit) != 0, bits / TholeTypeUnit};
-    return polarity;
+FUNCTION Polarizability loadPolarizability(POLARIZABILITIES_ARG, int i) {
+    const real2 p = polarizabilities[i];
+    const Polarizability result = {p.x, ((int)p.y & HasMomentsBit) != 0, ((int)p.y & VariesBit) != 0};
+    return result;
 }
 
 FUNCTION Vectors loadVectors(GLOBAL const real4* RESTRICT array, int i, int numAtoms) {
@@ -72,14 +69,14 @@ FUNCTION void storeSiteSum(GLOBAL real4* RESTRICT array, int i, int numAtoms, Si
     storeTensor(array + 2 * numAtoms, i, sum.potential.hessian);
 }
 
-// Those of the real-space and of the reciprocal-space kernels.
-#define SITE_SUM_ARGS GLOBAL const real4 *RESTRICT realSums, GLOBAL const real4 *RESTRICT reciprocalSums
-#define TOTAL_SITE_SUM(i) totalSiteSum(i, numAtoms, realSums, reciprocalSums)
+// The pair loops and the long-range term each leave their own.
+#define SITE_SUM_ARGS GLOBAL const real4 *RESTRICT realSums, GLOBAL const real4 *RESTRICT longRangeSums
+#define TOTAL_SITE_SUM(i) totalSiteSum(i, numAtoms, realSums, longRangeSums)
 
 FUNCTION SiteSum totalSiteSum(int i, int numAtoms, SITE_SUM_ARGS) {
     SiteSum sum = loadSiteSum(realSums, i, numAtoms);
-#if PERIODIC
-    const SiteSum mesh = loadSiteSum(reciprocalSums, i, numAtoms);
+#if LONG_RANGE
+    const SiteSum mesh = loadSiteSum(longRangeSums, i, numAtoms);
     sum.potential.value += mesh.potential.value;
     sum.potential.gradient += mesh.potential.gradient;
     sum.potential.hessian = addScaled(sum.potential.hessian, 1, mesh.potential.hessian);
@@ -91,6 +88,6 @@ FUNCTION SiteSum totalSiteSum(int i, int numAtoms, SITE_SUM_ARGS) {
 // For an array with a vector for each order of perturbation theory, set and site.
 #define ORDER_INDEX(order, index) ((size_t)(order)*NUM_SETS * numAtoms + (index))
 
-// The fields at the sites, as the real-space and the reciprocal-space kernels leave them.
-#define FIELD_ARGS GLOBAL const real4 *RESTRICT realField, GLOBAL const real4 *RESTRICT reciprocalField
-#define TOTAL_FIELD(index) (PERIODIC ? xyz(realField[index]) + xyz(reciprocalField[index]) : xyz(realField[index]))
+// The fields at the sites, as the pair loops and the long-range term leave them.
+#define FIELD_ARGS GLOBAL const real4 *RESTRICT realField, GLOBAL const real4 *RESTRICT longRangeField
+#define TOTAL_FIELD(index) (LONG_RANGE ? xyz(realField[index]) + xyz(longRangeField[index]) : xyz(realField[index]))

@@ -21,7 +21,7 @@ typedef struct {
     int moved;          // see PredictorSchedule::Outcome
     float guessError;   // likewise
     float residualNorm; // e nm, of the dipole set with the larger one
-    int siteShiftBits;  // the largest distance between a vdW site and its atom, as the bits of a float
+    int siteShiftBits;  // the largest distance between a pair sum's site and its atom, as the bits of a float
 
     // These are found after the host has usually stopped waiting, so only the host clears them. Particle index + 1.
     int forceTooLarge, notFinite;

@@ -1,4 +1,12 @@
 // How vectors, matrices and tensors lie in memory.
+
+// The formulas of physics/ may work on several pairs at once. Here a thread has one.
+#define CONDITION bool
+#define SELECT(condition, ifTrue, ifFalse) ((condition) ? (ifTrue) : (ifFalse))
+#define ANY_PAIR(condition) (condition)
+#define ALL_PAIRS(condition) (condition)
+#define RARELY(condition) (condition)
+
 #include "physics/core/algebra.h"
 
 FUNCTION real3 xyz(real4 v) {

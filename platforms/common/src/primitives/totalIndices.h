@@ -13,7 +13,8 @@ enum {
     ChargeDipoleTotal,                        // sum(q r), e nm
     SiteDipoleTotal = ChargeDipoleTotal + 3,  // sum(d)
     InducedDipoleTotal = SiteDipoleTotal + 3, // sum(mu_d)
-    MeshStressTotal = InducedDipoleTotal + 3, // the convolution's part of the virial: xx, xy, xz, yy, yz, zz
+    MeshStressTotal =
+        InducedDipoleTotal + 3, // the convolution's virial, less the Coulomb constant: xx, xy, xz, yy, yz, zz
     NumTotals = MeshStressTotal + 6
 };
 

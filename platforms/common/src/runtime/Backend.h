@@ -3,31 +3,12 @@
 
 #include "openmm/common/ComputeContext.h"
 #include "openmmpolar/DeviceReport.h"
-#include <array>
-#include <cstring>
+#include "runtime/KernelArgs.h"
 #include <functional>
 #include <memory>
 #include <string>
-#include <vector>
 
 namespace OpenMMPolar {
-
-/** One argument of a kernel: an array, or a value of this many bytes. */
-struct KernelArg {
-    template <class T>
-    static KernelArg ofValue(const T& value) {
-        KernelArg arg;
-        static_assert(sizeof(T) <= sizeof(arg.bytes));
-        std::memcpy(arg.bytes.data(), &value, sizeof(T));
-        arg.size = sizeof(T);
-        return arg;
-    }
-
-    OpenMM::ArrayInterface* array = nullptr;
-    alignas(8) std::array<char, 64> bytes{};
-    size_t size = 0;
-};
-using KernelArgs = std::vector<KernelArg>;
 
 /**
  * What the plugin needs of CUDA or OpenCL and OpenMM's ComputeContext does not offer. Work goes to that context's

@@ -20,6 +20,7 @@ public:
     Backend& backend() { return *ownBackend; }
     const ThreadLayout& layout() const { return threadLayout; }
     int numAtoms() const { return computeContext.getNumAtoms(); }
+    KernelArg numAtomsArg() const { return named("numAtoms", numAtoms()); }
     size_t bytesOf(Scalar scalar) const;
     /** Whether Real or Mixed is a double in this Context. */
     bool isDouble(Scalar scalar) const { return bytesOf(scalar) == sizeof(double); }

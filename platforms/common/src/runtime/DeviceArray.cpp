@@ -4,8 +4,8 @@
 
 namespace OpenMMPolar {
 
-DeviceArray::DeviceArray(Device& device, std::string name, Scalar scalar, int width, size_t size)
-    : device(device), name(std::move(name)), scalarBytes(device.bytesOf(scalar)), width(width),
+DeviceArray::DeviceArray(Device& device, const char* name, ElementType type, size_t size)
+    : device(device), name(name), typeName(type.name), scalarBytes(device.bytesOf(type.scalar)), width(type.width),
       size(std::max<size_t>(size, 1)) {
     device.arrays.insert(this);
 }

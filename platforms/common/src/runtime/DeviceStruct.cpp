@@ -5,7 +5,7 @@ namespace OpenMMPolar {
 
 namespace {
 
-constexpr size_t StructWords = 64;
+constexpr int StructWords = 64;
 
 template <class T>
 void appendBytes(std::vector<char>& bytes, T value) {
@@ -15,8 +15,8 @@ void appendBytes(std::vector<char>& bytes, T value) {
 
 } // namespace
 
-DeviceStruct::DeviceStruct(Device& device, const std::string& name)
-    : array(device, name, Scalar::Int, 1, StructWords), device(device) {}
+DeviceStruct::DeviceStruct(Device& device, const char* name, const char* typeName)
+    : array(device, name, {typeName, Scalar::Int, StructWords}, 1), device(device) {}
 
 void DeviceStruct::add(Scalar scalar, const std::vector<double>& values) {
     for (double value : values) {

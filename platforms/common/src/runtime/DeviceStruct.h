@@ -8,7 +8,7 @@ namespace OpenMMPolar {
 /** A struct on the device with fields of the Context's precisions. Put larger fields first: nothing is padded. */
 class DeviceStruct {
 public:
-    DeviceStruct(Device& device, const std::string& name);
+    DeviceStruct(Device& device, const char* name, const char* typeName);
     /** Appends fields of one type. */
     void add(Scalar scalar, const std::vector<double>& values);
     /** Sends the fields added since the last call. */

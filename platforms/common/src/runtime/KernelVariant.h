@@ -3,8 +3,7 @@
 
 // The choices that kernels are compiled for. Sizes are not among them, so most Systems share their programs.
 
-#include "openmmapi/src/electrostatics/model/MultipoleModel.h"
-#include "openmmapi/src/vdw/VdwModel.h"
+#include "openmmapi/src/core/Boundary.h"
 #include "runtime/KernelSource.h"
 
 namespace OpenMMPolar {
@@ -41,27 +40,11 @@ struct ThreadLayout {
     int spreadAtoms;                                 ///< atoms for each thread that spreads
 };
 
-/** What a multipole model needs of the kernels. What it does not need costs nothing. */
-struct MultipoleVariant {
-    explicit MultipoleVariant(const MultipoleModel& model);
-    /** The variant that evaluates the same sites with any dipoles that it is given. */
-    MultipoleVariant withGivenDipoles() const;
-    /** The weight of each order of perturbation theory: one for Direct polarization, and none for Mutual. */
-    std::vector<double> seriesWeights(const MultipoleModel& model) const;
-    /** Whether there are dipoles to find, and whether that takes passes until they converge. */
-    bool solves() const { return polarizable && !givenDipoles; }
-    bool iterates() const { return mutual && solves(); }
-    Defines defines() const;
-
-    bool quadrupoles, polarizable;
-    bool mutual, extrapolated; ///< both false for Direct polarization, and without any
-    int numSets;               ///< 1 where the p dipoles equal the d dipoles
-    bool scalesMutual, tholePairs, derivatives, hasField;
-    bool givenDipoles = false;
-};
-
-Defines vdwDefines(const VdwModel& model);
+/** The value of a definition that is 0 or 1. */
+std::string flag(bool value);
 Defines boxDefines(BoxShape shape);
+/** What pairSum.cc needs beside those and DERIVATIVES. */
+Defines pairSumDefines(const Boundary& boundary);
 /** The constants that kernels share with the host. */
 Defines constantDefines();
 

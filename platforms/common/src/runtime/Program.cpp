@@ -11,44 +11,33 @@ constexpr double MaxLaunchCost = 1e8;
 
 } // namespace
 
-Program::Program(Device& device, std::string file, Defines defines)
-    : device(device), file(std::move(file)), defines(std::move(defines)) {}
+Program::Program(Device& device, std::string file, Defines defines, KernelFiles ownFiles)
+    : device(device), file(std::move(file)), defines(std::move(defines)), ownFiles(std::move(ownFiles)) {}
 
-void Program::append(KernelArgs& args, DeviceArray& array) {
-    append(args, array.get());
+const Program::Compiled& Program::compile(const std::string& kernel) {
+    if (const auto found = kernels.find(kernel); found != kernels.end())
+        return found->second;
+    Defines all = constantDefines();
+    device.layout().define(all);
+    all.insert(defines.begin(), defines.end());
+    const std::string source = assembleProgram(file, device.backend().dialect(), all, ownFiles);
+    Compiled compiled = {KernelSignature(source, kernel), device.module(source).createKernel(kernel)};
+    return kernels.emplace(kernel, std::move(compiled)).first->second;
 }
 
-void Program::append(KernelArgs& args, OpenMM::ArrayInterface& array) {
-    args.emplace_back().array = &array;
-}
-
-void Program::append(KernelArgs& args, int value) {
-    args.push_back(KernelArg::ofValue(value));
-}
-
-void Program::append(KernelArgs& args, const KernelArg& arg) {
-    args.push_back(arg);
-}
-
-void Program::append(KernelArgs& args, const KernelArgs& more) {
-    args.insert(args.end(), more.begin(), more.end());
-}
-
-void Program::append(KernelArgs& args, double value) const {
-    args.push_back(device.isDouble(Scalar::Real) ? KernelArg::ofValue(value)
-                                                 : KernelArg::ofValue(static_cast<float>(value)));
-}
-
-void Program::launchPacked(const std::string& kernel, size_t threads, const KernelArgs& args) {
-    auto& compiled = kernels[kernel];
-    if (!compiled) {
-        Defines all = constantDefines();
-        device.layout().define(all);
-        all.insert(defines.begin(), defines.end());
-        compiled = device.module(assembleProgram(file, device.backend().dialect(), all)).createKernel(kernel);
+void Program::launchPacked(const std::string& kernel, size_t threads, KernelArgs args) {
+    const Compiled& compiled = compile(kernel);
+    compiled.signature.check(args);
+    for (KernelArg& arg : args) {
+        if (arg.size == sizeof(double) && arg.type == "real" && !device.isDouble(Scalar::Real)) {
+            double value = 0.0;
+            std::memcpy(&value, arg.bytes.data(), sizeof(value));
+            arg = named(arg.name, arg.type, static_cast<float>(value));
+        }
     }
     const int block = device.layout().block;
-    device.submit(kernel, compiled.get(), [&] { compiled->launch((threads + block - 1) / block, block, args); });
+    device.submit(kernel, compiled.kernel.get(),
+                  [&] { compiled.kernel->launch((threads + block - 1) / block, block, args); });
 }
 
 int Program::itemsPerLaunch(const Workload& work) const {
@@ -63,8 +52,8 @@ void Program::launchInParts(const std::string& kernel, const Workload& work, Ker
     const int part = itemsPerLaunch(work);
     for (int first = 0; first < work.numItems; first += part) {
         const int count = std::min(part, work.numItems - first);
-        args[0] = KernelArg::ofValue(first);
-        args[1] = KernelArg::ofValue(first + count);
+        args[0] = named(args[0].name, first);
+        args[1] = named(args[1].name, first + count);
         launchPacked(kernel, static_cast<size_t>((count - 1) / work.itemsPerGroup + 1) * work.numLanes, args);
     }
 }

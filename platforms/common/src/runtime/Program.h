@@ -2,6 +2,7 @@
 #define OPENMMPOLAR_COMMON_PROGRAM_H_
 
 #include "runtime/Device.h"
+#include "runtime/KernelSignature.h"
 
 namespace OpenMMPolar {
 
@@ -16,45 +17,39 @@ struct Workload {
 /** The kernels of one source file, compiled when the first is launched. */
 class Program {
 public:
-    Program(Device& device, std::string file, Defines defines);
+    /** The file is one of the library's kernel files, or of those given here. */
+    Program(Device& device, std::string file, Defines defines, KernelFiles ownFiles = {});
 
-    /** Launches at least this many threads. Arguments are arrays, ints, doubles (sent as real) and KernelArgs. */
+    /** Launches at least this many threads. The arguments are those of kernelArgs(), and are checked first. */
     template <class... Args>
     void launch(const std::string& kernel, size_t threads, Args&&... args) {
-        launchPacked(kernel, threads, pack(args...));
+        launchPacked(kernel, threads, kernelArgs(args...));
     }
 
     /** Launches a kernel that begins with RANGE_ARGS, in as many parts as keep each one short. */
     template <class... Args>
     void launchRange(const std::string& kernel, const Workload& work, Args&&... args) {
-        launchInParts(kernel, work, pack(0, 0, args...));
+        launchInParts(kernel, work, kernelArgs(named("firstAtom", 0), named("endAtom", 0), args...));
     }
 
     int numParts(const Workload& work) const { return (work.numItems - 1) / itemsPerLaunch(work) + 1; }
 
-    template <class... Args>
-    KernelArgs pack(Args&&... args) const {
-        KernelArgs packed;
-        packed.reserve(32);
-        (append(packed, args), ...);
-        return packed;
-    }
-
 private:
-    static void append(KernelArgs& args, DeviceArray& array);
-    static void append(KernelArgs& args, OpenMM::ArrayInterface& array);
-    static void append(KernelArgs& args, int value);
-    static void append(KernelArgs& args, const KernelArg& arg);
-    static void append(KernelArgs& args, const KernelArgs& more);
-    void append(KernelArgs& args, double value) const;
+    struct Compiled {
+        KernelSignature signature;
+        std::unique_ptr<Backend::Kernel> kernel;
+    };
+
+    const Compiled& compile(const std::string& kernel);
     int itemsPerLaunch(const Workload& work) const;
-    void launchPacked(const std::string& kernel, size_t threads, const KernelArgs& args);
+    void launchPacked(const std::string& kernel, size_t threads, KernelArgs args);
     void launchInParts(const std::string& kernel, const Workload& work, KernelArgs args);
 
     Device& device;
     std::string file;
     Defines defines;
-    std::map<std::string, std::unique_ptr<Backend::Kernel>> kernels;
+    KernelFiles ownFiles;
+    std::map<std::string, Compiled> kernels;
 };
 
 /** A program in a version for each combination of results, so that an evaluation does only the work asked of it. */

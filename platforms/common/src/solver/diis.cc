@@ -1,4 +1,4 @@
-// DIIS for the Mutual dipoles, each set on its own.
+// DIIS (Pulay 1980) for the Mutual dipoles, each set on its own.
 //
 // DIIS takes the mixture of all trial dipoles that has the smallest residual r = alpha (E + T mu) - mu. The problem is
 // linear, so a pass needs only the change that a direction s makes to the residual: -w, with w = s - alpha T s. The
@@ -7,8 +7,8 @@
 //
 // Each block works on one set. It leaves its share of every dot product for the next kernel, whose blocks all add
 // those shares in the same order.
-#include "electrostatics/sites/controls.cc"
 #include "primitives/bfloat16.cc"
+#include "primitives/controls.cc"
 #include "primitives/failures.cc"
 #include "primitives/laneGroups.cc"
 
@@ -29,7 +29,7 @@ enum { GuessGuess = ResidualResidual + 1, NumFirstProducts };
 
 #define SOLVER_ARGS                                                                                                    \
     int numAtoms, GLOBAL real4 *RESTRICT dipoles, GLOBAL real4 *RESTRICT residuals,                                    \
-        GLOBAL int2 *RESTRICT packedResiduals, GLOBAL const int2 *RESTRICT direction,                                  \
+        GLOBAL DipoleSource *RESTRICT packedResiduals, GLOBAL const DipoleSource *RESTRICT direction,                  \
         GLOBAL real4 *RESTRICT pastDirections, GLOBAL real4 *RESTRICT pastChanges,                                     \
         GLOBAL real *RESTRICT blockProducts, STATUS_ARG
 
@@ -95,14 +95,14 @@ FUNCTION void inspectDipole(real3 dipole, bool isFinal, STATUS_ARG, int pass) {
 }
 
 // Pass 0: the residual of the guess.
-KERNEL void measureGuess(SOLVER_ARGS, FIELD_ARGS, GLOBAL const real4* RESTRICT polarities, CONTROLS_ARG) {
+KERNEL void measureGuess(SOLVER_ARGS, FIELD_ARGS, POLARIZABILITIES_ARG, CONTROLS_ARG) {
     LOCAL real warpProducts[NumFirstProducts * NUM_WARPS];
     real products[NumProducts] = {0};
     FOR_EACH_ATOM_OF_BLOCK (i) {
         const int index = SET_OF_BLOCK * numAtoms + i;
         const real3 guess = xyz(dipoles[index]);
         const real3 residual =
-            (TOTAL_FIELD(index) + externalField(controls)) * loadPolarity(polarities, i).polarizability - guess;
+            (TOTAL_FIELD(index) + externalField(controls)) * loadPolarizability(polarizabilities, i).alpha - guess;
         residuals[index] = withW(residual, 0);
         packedResiduals[PACKED_INDEX(i, SET_OF_BLOCK)] = packBfloat16(withW(residual, 0));
         products[ResidualResidual] += dot(residual, residual);
@@ -124,7 +124,7 @@ KERNEL void judgeGuess(int blocksPerSet, GLOBAL const real* RESTRICT blockProduc
 }
 
 // Finds w for this pass's direction, and the dot products.
-KERNEL void measureDirection(SOLVER_ARGS, FIELD_ARGS, GLOBAL const real4* RESTRICT polarities, int pass) {
+KERNEL void measureDirection(SOLVER_ARGS, FIELD_ARGS, POLARIZABILITIES_ARG, int pass) {
     LOCAL real warpProducts[NumProducts * NUM_WARPS];
     const bool skipped = isPassSkipped(status, pass);
     const int numPast = pass - 1;
@@ -133,7 +133,7 @@ KERNEL void measureDirection(SOLVER_ARGS, FIELD_ARGS, GLOBAL const real4* RESTRI
         if (skipped)
             break;
         const int index = SET_OF_BLOCK * numAtoms + i;
-        const real polarizability = loadPolarity(polarities, i).polarizability;
+        const real polarizability = loadPolarizability(polarizabilities, i).alpha;
         const real3 s = xyz(unpackBfloat16(direction[PACKED_INDEX(i, SET_OF_BLOCK)])), r = xyz(residuals[index]);
         const real3 w = s - TOTAL_FIELD(index) * polarizability;
         products[ResidualResidual] += dot(r, r);

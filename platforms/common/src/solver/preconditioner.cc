@@ -1,19 +1,18 @@
-// The solver's next direction, z = r + N r + w N^2 r, for residual r. N is alpha T for the near pairs, unscreened.
-// Written as z = r + N (r + w N r), it is the same kernel twice.
+// The solver's next direction is z = r + N r + w N^2 r, for residual r. N is alpha T, unscreened, for the prefix of
+// each near row. Written as z = r + N (r + w N r), it is the same kernel twice.
 #include "neighbors/pairLists.cc"
 #include "primitives/bfloat16.cc"
 #include "primitives/failures.cc"
 
 // result = residual + weight N source
 KERNEL void applyNearField(RANGE_ARGS, int numAtoms, LIST_ARGS, GLOBAL const int2* RESTRICT couplings,
-                           GLOBAL const real4* RESTRICT polarities, GLOBAL const real4* RESTRICT residuals,
-                           GLOBAL const int2* RESTRICT sources, real weight, GLOBAL int2* RESTRICT results, STATUS_ARG,
-                           int pass) {
+                           POLARIZABILITIES_ARG, GLOBAL const real4* RESTRICT residuals, SOURCES_ARG, real weight,
+                           GLOBAL DipoleSource* RESTRICT results, STATUS_ARG, int pass) {
     if (isPassSkipped(status, pass))
         return;
     const LaneGroup lanes = JOIN_LANE_GROUP(NEAR_LANES);
-    const real polarizability = loadPolarity(polarities, lanes.sorted).polarizability;
-    const int length = listLengths[lanes.sorted].y * (polarizability > 0 ? 1 : 0);
+    const real polarizability = loadPolarizability(polarizabilities, lanes.sorted).alpha;
+    const int length = listLengths[lanes.sorted].z * (polarizability > 0 ? 1 : 0);
     const size_t row = (size_t)lanes.sorted * nearCapacity;
     Vectors result = loadVectors(residuals, lanes.sorted, numAtoms), field = zeroVectors();
 #pragma unroll 2

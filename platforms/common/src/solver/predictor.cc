@@ -8,6 +8,8 @@ typedef struct {
     int newestSlot, storeSlot; // -1 for none
 } Plan;
 
+// One thread of a kernel copies newPlan to plan, for the kernels that follow.
+#define NEW_PLAN_ARGS Plan newPlan, GLOBAL Plan *RESTRICT plan
 #define HISTORY_ARGS                                                                                                   \
     GLOBAL const Plan *RESTRICT plan, GLOBAL real4 *RESTRICT pastDipoles, GLOBAL Position *RESTRICT pastPositions
 #define HISTORY plan, pastDipoles, pastPositions

@@ -1,65 +1,73 @@
 #ifndef OPENMMPOLAR_CPU_INTERACTIONS_H_
 #define OPENMMPOLAR_CPU_INTERACTIONS_H_
 
-#include "mesh/Mesh.h"
+#include "electrostatics/Ewald.h"
+#include "electrostatics/RealSpace.h"
+#include "solver/Preconditioner.h"
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
-/** Real and reciprocal space together. RealSpace describes the functions. */
-class Interactions {
+/** The sums over pairs together with the long-range term. */
+class Interactions : public FieldOperator {
 public:
-    Interactions(const MultipoleSites& sites, int numChannels) : real(sites), sites(sites) {
-        if (sites.model.boundary.periodic)
-            reciprocal.emplace(sites, numChannels);
+    Interactions(const MultipoleSites& sites, int numChannels)
+        : sites(sites), realSpace(sites), preconditioner(sites, realSpace.lists) {
+        if (sites.model.boundary.usesEwald())
+            longRange = std::make_unique<Ewald>(sites, numChannels);
     }
 
+    /** Follows the sites. Throws if two that interact coincide. */
     void prepare() {
-        real.prepare();
-        if (reciprocal)
-            reciprocal->prepare();
+        realSpace.prepare();
+        if (longRange)
+            longRange->prepare();
     }
 
-    void computeFields(const Moments& moments, const Sets& dipoles, bool keepsCouplings, Sets& fields) {
-        real.computeFields(moments, dipoles, keepsCouplings, fields);
-        if (reciprocal)
-            reciprocal->addFields(&moments, dipoles, fields, nullptr);
+    void computeFields(const Moments& moments, const Sets& dipoles, bool keepsCouplings, Sets& fields) override {
+        realSpace.computeFields(moments, dipoles, keepsCouplings, fields);
+        if (longRange)
+            longRange->addFields(&moments, dipoles, fields, nullptr);
     }
 
-    void computeMutualFields(const Sets& dipoles, Sets& fields) {
-        real.computeMutualFields(dipoles, fields);
-        if (reciprocal)
-            reciprocal->addFields(nullptr, dipoles, fields, nullptr);
+    void computeMutualFields(const Sets& dipoles, Sets& fields) override {
+        realSpace.computeMutualFields(dipoles, fields);
+        if (longRange)
+            longRange->addFields(nullptr, dipoles, fields, nullptr);
     }
 
-    void computeMutualHessians(const Sets& dipoles, Sets& fields, Hessians& hessians) {
-        real.computeMutualHessians(dipoles, fields, hessians);
-        if (reciprocal)
-            reciprocal->addFields(nullptr, dipoles, fields, &hessians);
+    void precondition(const Sets& residuals, Sets& direction) override { preconditioner.apply(residuals, direction); }
+
+    void computeMutualHessians(const Sets& dipoles, Sets& fields, Hessians& hessians) override {
+        realSpace.computeMutualHessians(dipoles, fields, hessians);
+        if (longRange)
+            longRange->addFields(nullptr, dipoles, fields, &hessians);
     }
 
-    void computeSums(const Moments& moments, const Sets& dipoles, bool isMutual, SiteSums& results) {
+    void computeSums(const Moments& moments, const Sets& dipoles, bool isMutual, SiteSums& results) override {
         results.sums.resize(sites.size());
-        real.computeSums(moments, dipoles, isMutual, results);
-        if (!reciprocal)
+        realSpace.computeSums(moments, dipoles, isMutual, results);
+        if (!longRange)
             return;
         if (!isMutual) {
-            // With all the dipoles in one channel, they do not act on each other.
-            reshape(lopsided, 2, sites.size());
+            // With all the dipoles in one set, they do not act on each other.
+            reshape(mergedDipoles, 2, sites.size());
             sites.team.forEach("mergeSets", sites.size(),
-                               [&](int sorted) { lopsided[1][sorted] = meanOfSets(dipoles, sorted) * 2; });
+                               [&](int sorted) { mergedDipoles[1][sorted] = meanOfSets(dipoles, sorted) * 2; });
         }
-        reciprocal->addSums(moments, isMutual ? dipoles : lopsided, results);
+        longRange->addForces(moments, isMutual ? dipoles : mergedDipoles, results);
     }
 
-    std::array<int, 3> getGrid() const { return reciprocal ? reciprocal->getGrid() : sites.model.grid; }
-    size_t bytes() const { return real.bytes() + (reciprocal ? reciprocal->bytes() : 0) + bytesOf(lopsided); }
-
-    RealSpace real;
+    size_t bytes() const {
+        return realSpace.bytes() + preconditioner.bytes() + (longRange ? longRange->bytes() : 0) +
+               bytesOf(mergedDipoles);
+    }
 
 private:
     const MultipoleSites& sites;
-    std::optional<ReciprocalSpace> reciprocal;
-    Sets lopsided;
+    RealSpace realSpace;
+    Preconditioner preconditioner;
+    std::unique_ptr<LongRangeTerm> longRange; ///< null if there is none
+    Sets mergedDipoles;
 };
 
 } // namespace OpenMMPolar::Cpu::POLAR_ISA

@@ -52,17 +52,13 @@ void MultipoleEngine::requireSums(bool wantVirial) {
 
 double MultipoleEngine::computeEnergy() {
     requireSums(false);
-    // Half the energy of the permanent moments in the potential of all other sites and of the induced dipoles in the
-    // external field, and all that of the permanent moments in that field. Under Mutual polarization, the term
-    // -(mu_d.r_p + mu_p.r_d)/(4 alpha) in the residuals r makes the error of the sum second order in them.
     return CoulombConstant * team.sum<double>("sumEnergy", sites.size(), [&](double& sum, int sorted) {
         const Multipole& m = sites.moments[sorted];
-        sum += 0.5 * energyIn(results.sums[sorted].potential, m) -
-               dot(sites.field, sites.dipoleAboutOrigin(sorted, m) + meanOfSets(dipoles, sorted) * 0.5);
-        if (const double alpha = sites.polarizabilities[sorted]; isMutual && alpha > 0.0)
-            sum -= (dot(dipoles.front()[sorted], solver.residuals.back()[sorted]) +
-                    dot(dipoles.back()[sorted], solver.residuals.front()[sorted])) /
-                   (4 * alpha);
+        sum += siteEnergy(m, results.sums[sorted].potential, meanOfSets(dipoles, sorted), sites.field) +
+               externalEnergy(m, sites.positionOf(sorted), sites.field);
+        if (isMutual)
+            sum += residualEnergy(dipoles.front()[sorted], dipoles.back()[sorted], solver.residuals.front()[sorted],
+                                  solver.residuals.back()[sorted], sites.polarizabilities[sorted]);
         if (!std::isfinite(sum))
             failForceOverflow(MultipoleForceName, *sites.structure, sites.order.particleOf(sorted));
     });

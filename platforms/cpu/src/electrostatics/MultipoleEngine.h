@@ -1,6 +1,7 @@
 #ifndef OPENMMPOLAR_CPU_MULTIPOLEENGINE_H_
 #define OPENMMPOLAR_CPU_MULTIPOLEENGINE_H_
 
+#include "electrostatics/Interactions.h"
 #include "openmmapi/src/electrostatics/CalcPolarizableMultipoleForceKernel.h"
 #include "solver/DiisSolver.h"
 #include "solver/DipoleHistory.h"
@@ -34,7 +35,6 @@ public:
     std::vector<Vec3> evaluateField(const GivenSources& sources, const std::vector<int>& particles);
 
     const MultipoleModel& getModel() const { return sites.model; }
-    std::array<int, 3> getGrid() const { return interactions.getGrid(); }
     size_t bytes() const;
 
 private:

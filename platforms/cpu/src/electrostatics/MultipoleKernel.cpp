@@ -64,7 +64,10 @@ public:
         return solved(context).computeDerivatives()[index];
     }
 
-    std::array<int, 3> getPmeGrid() const override { return engine->getGrid(); }
+    std::array<int, 3> getPmeGrid() const override {
+        const auto& [x, y, z] = engine->getModel().grid;
+        return {LineFft::fastLength(x), LineFft::fastLength(y), LineFft::fastLength(z)};
+    }
     SolverStatistics getSolverStatistics() const override { return statistics; }
 
 private:

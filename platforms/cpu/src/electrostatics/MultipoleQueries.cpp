@@ -7,7 +7,7 @@ using namespace Scalar;
 
 Vec3 MultipoleEngine::computeSystemDipole() const {
     const auto permanent = team.sum<Vector>("sumDipoles", sites.size(), [&](Vector& sum, int sorted) {
-        sum += sites.dipoleAboutOrigin(sorted, sites.moments[sorted]);
+        sum += sites.positionOf(sorted) * sites.moments[sorted].charge + sites.moments[sorted].dipole;
     });
     return toVec3(std::accumulate(dipoles.front().begin(), dipoles.front().end(), permanent));
 }
@@ -88,7 +88,7 @@ std::vector<double> MultipoleEngine::computeDerivatives() {
                    : fields[set][sorted] + sites.field;
     };
     const auto byPolarizability = [&](int sorted) {
-        return isMutual ? -0.5 * dot(wholeField(0, sorted), wholeField(dipoles.size() - 1, sorted))
+        return isMutual ? derivativeByPolarizability(wholeField(0, sorted), wholeField(dipoles.size() - 1, sorted))
                         : series.byPolarizability(sorted);
     };
 
@@ -97,14 +97,11 @@ std::vector<double> MultipoleEngine::computeDerivatives() {
         const Vector fieldSlope = toVector(slopes.field / CoulombConstant);
         values.push_back(CoulombConstant * team.sum<double>("derivatives", sites.size(), [&](double& sum, int sorted) {
             const MultipoleSite& parameters = sites.parametersOf(sorted);
-            sum -=
-                dot(fieldSlope, sites.dipoleAboutOrigin(sorted, sites.moments[sorted]) + meanOfSets(dipoles, sorted));
-            // The energy is quadratic in the moments, so a factor's derivative is the energy of the unscaled ones.
-            if (const double slope = slopes.momentFactors[parameters.momentGroup]; slope != 0.0) {
-                const Multipole m = sites.unscaledMoments(sorted);
-                sum += slope * (energyIn(results.sums[sorted].potential, m) -
-                                dot(sites.field, sites.dipoleAboutOrigin(sorted, m)));
-            }
+            const Vector position = sites.positionOf(sorted);
+            sum += derivativeByField(sites.moments[sorted], meanOfSets(dipoles, sorted), position, fieldSlope);
+            if (const double slope = slopes.momentFactors[parameters.momentGroup]; slope != 0.0)
+                sum += slope * derivativeByMomentFactor(sites.unscaledMoments(sorted), results.sums[sorted].potential,
+                                                        position, sites.field);
             const double slope =
                 slopes.polarizabilityFactors[parameters.polarizabilityGroup] * parameters.polarizability;
             if (slope != 0.0)

@@ -5,9 +5,6 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
 
 using namespace Scalar;
 
-MultipoleSites::MultipoleSites(ThreadTeam& team, const MultipoleModel& model)
-    : team(team), model(model), moments(model.sites.size()), polarizabilities(model.sites.size()) {}
-
 void MultipoleSites::prepare(Structure newStructure, const MultipoleControls& newControls, Purpose purpose) {
     structure = std::move(newStructure);
     controls = newControls;

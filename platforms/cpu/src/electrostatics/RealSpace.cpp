@@ -1,40 +1,94 @@
 #include "electrostatics/RealSpace.h"
-#include "openmmapi/src/electrostatics/model/DampingRange.h"
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
-RealSpace::RealSpace(const MultipoleSites& sites)
-    : sites(sites), rows(sites), dipolesAndCharges(sites.size() + 1), quadrupoles(dipolesAndCharges),
-      polarities(quadrupoles), induced{quadrupoles, quadrupoles} {
-    for (const MultipoleSite& site : sites.model.sites)
-        inverseCubes.push_back(static_cast<float>(inverseDampingCube(site)));
+namespace {
+
+PairSources createSources(const MultipoleSites& sites, const std::vector<double>& table) {
+    const std::vector<Quad> zeros(sites.size() + 1);
+    return {sites, zeros, zeros, zeros, {zeros, zeros}, zeros, {table.begin(), table.end()}};
+}
+
+bool hasMoments(const Scalar::Multipole& m) {
+    return m.charge != 0.0 || dot(m.dipole, m.dipole) != 0.0 || contract(m.quadrupole, m.quadrupole) != 0.0;
+}
+
+} // namespace
+
+RealSpace::RealSpace(const MultipoleSites& sites, const PairParameters& parameters)
+    : lists(sites.team, sites.order, sites.model.scaledPairs, parameters.ranges,
+            sites.model.polarization == PolarizableMultipoleForce::Mutual),
+      sites(sites), sources(createSources(sites, parameters.table)),
+      loops(PairLoops::create(sites.model.pairModel, sources)) {
+    for (const auto& [x, y, z, w] : parameters.records)
+        particleRecords.push_back(toQuad({x, y, z}, w));
 }
 
 void RealSpace::prepare() {
     sites.team.forEach("packPolarities", sites.size(), [&](int sorted) {
-        polarities[sorted] =
-            toQuad({0.0, inverseCubes[sites.order.particleOf(sorted)], sites.parametersOf(sorted).thole},
-                   sites.polarizabilities[sorted]);
+        sources.records[sorted] = particleRecords[sites.order.particleOf(sorted)];
+        sources.remainders[sorted].y = static_cast<float>(sites.polarizabilities[sorted]);
     });
-    rows.build();
+    lists.build(
+        [this](int first, int second, const Scalar::Scales& scales) { requireNoInteraction(first, second, scales); });
+}
+
+void RealSpace::requireNoInteraction(int first, int second, const Scalar::Scales& scales) const {
+    if (sitesInteract(hasMoments(sites.moments[first]), sites.polarizabilities[first],
+                      hasMoments(sites.moments[second]), sites.polarizabilities[second], scales,
+                      sites.model.polarization != PolarizableMultipoleForce::Direct))
+        failCoincidentSites(MultipoleForceName, *sites.structure, sites.order.particleOf(first),
+                            sites.order.particleOf(second));
 }
 
 void RealSpace::pack(const Moments* moments, const Sets& dipoles, size_t numSets) {
     sites.team.forEach("packSources", sites.size(), [&](int sorted) {
-        induced[0][sorted] = toQuad(dipoles.front()[sorted]);
+        sources.induced[0][sorted] = toQuad(dipoles.front()[sorted]);
         if (numSets == 2)
-            induced[1][sorted] = toQuad(dipoles.back()[sorted]);
+            sources.induced[1][sorted] = toQuad(dipoles.back()[sorted]);
         if (moments == nullptr)
             return;
         const auto& [charge, dipole, q] = (*moments)[sorted];
-        dipolesAndCharges[sorted] = toQuad(dipole, charge);
-        quadrupoles[sorted] = toQuad({q.xx, q.xy, q.xz}, q.yy);
-        polarities[sorted].x = static_cast<float>(q.yz);
+        sources.dipolesAndCharges[sorted] = toQuad(dipole, charge);
+        sources.quadrupoles[sorted] = toQuad({q.xx, q.xy, q.xz}, q.yy);
+        sources.remainders[sorted].x = static_cast<float>(q.yz);
     });
 }
 
+void RealSpace::computeFields(const Moments& moments, const Sets& dipoles, bool keepsCouplings, Sets& fields) {
+    pack(&moments, dipoles, fields.size());
+    lists.forEachRow("pairFields", PairLists::NearAndFar,
+                     [&](int sorted, const Row& row) { loops->sumFields(sorted, row, keepsCouplings, fields); });
+}
+
+void RealSpace::computeMutualFields(const Sets& dipoles, Sets& fields) {
+    pack(nullptr, dipoles, fields.size());
+    lists.forEachRow("pairMutualFields", PairLists::NearAndFar,
+                     [&](int sorted, const Row& row) { loops->sumMutualFields(sorted, row, fields); });
+}
+
+void RealSpace::computeMutualHessians(const Sets& dipoles, Sets& fields, Hessians& hessians) {
+    pack(nullptr, dipoles, fields.size());
+    lists.forEachRow("pairHessians", PairLists::NearAndFar,
+                     [&](int sorted, const Row& row) { loops->sumHessians(sorted, row, fields, hessians); });
+}
+
+void RealSpace::computeSums(const Moments& moments, const Sets& dipoles, bool isMutual, SiteSums& results) {
+    pack(&moments, dipoles, dipoles.size());
+    std::vector<Scalar::Matrix> virials(results.wantVirial ? sites.size() / BlockSites + 1 : 0);
+    lists.forEachRow("pairForces", PairLists::NearAndFar, [&](int sorted, const Row& row) {
+        results.sums[sorted] = loops->sumForces(sorted, row, dipoles.size(), isMutual,
+                                                results.wantVirial ? &virials[sorted / BlockSites] : nullptr);
+    });
+    results.virial = {};
+    for (const Scalar::Matrix& ofBlock : virials)
+        results.virial += ofBlock;
+}
+
 size_t RealSpace::bytes() const {
-    return rows.bytes() + totalBytes(inverseCubes, dipolesAndCharges, quadrupoles, polarities, induced[0], induced[1]);
+    return lists.bytes() + totalBytes(particleRecords, sources.dipolesAndCharges, sources.quadrupoles,
+                                      sources.remainders, sources.induced[0], sources.induced[1], sources.records,
+                                      sources.table);
 }
 
 } // namespace OpenMMPolar::Cpu::POLAR_ISA

@@ -40,12 +40,13 @@ INLINE void transposeSquare(const Complex* from, size_t fromStride, Complex* to,
 } // namespace
 
 // Odd strides keep the points of a line along z out of each other's way in the cache.
-Convolution::Convolution(ThreadTeam& team, const std::array<int, 3>& leastSizes, double beta, int numChannels)
+Convolution::Convolution(ThreadTeam& team, const std::array<int, 3>& leastSizes, const Influence& function,
+                         int numChannels)
     : sizeX(LineFft::fastLength(leastSizes[0])), sizeY(LineFft::fastLength(leastSizes[1])),
-      sizeZ(LineFft::fastLength(leastSizes[2])), rowStride(batchesFor(sizeX) * Lanes + 8), team(team), beta(beta),
-      batchesX(batchesFor(sizeX)), batchesY(batchesFor(sizeY / 2 + 1)), numColumns(batchesY * sizeX),
-      planeStride(((static_cast<size_t>(rowStride) * sizeY + 15) / 16 | 1) * 16), spectrumStride(numColumns | 1),
-      fftX(sizeX), fftY(sizeY), fftZ(sizeZ), points(planeStart(numChannels, 0)),
+      sizeZ(LineFft::fastLength(leastSizes[2])), rowStride(batchesFor(sizeX) * Lanes + 8), team(team),
+      function(function), batchesX(batchesFor(sizeX)), batchesY(batchesFor(sizeY / 2 + 1)),
+      numColumns(batchesY * sizeX), planeStride(((static_cast<size_t>(rowStride) * sizeY + 15) / 16 | 1) * 16),
+      spectrumStride(numColumns | 1), fftX(sizeX), fftY(sizeY), fftZ(sizeZ), points(planeStart(numChannels, 0)),
       spectrum(spectrumStride * sizeZ * numChannels), influence(static_cast<size_t>(numColumns) * sizeZ),
       scratches(team.size()) {
     const int sizes[3] = {sizeX, sizeY, sizeZ};
@@ -69,9 +70,9 @@ Convolution::Convolution(ThreadTeam& team, const std::array<int, 3>& leastSizes,
 
 /** In 1/nm. */
 INLINE Vector3<Real> Convolution::waveVector(int column, int z) const {
-    static constexpr float Indices[] = {0, 1, 2, 3, 4, 5, 6, 7};
+
     const int firstY = column / sizeX * Lanes;
-    const Real frequencyY = (Real::load_unaligned(Indices) + static_cast<float>(firstY)) / static_cast<float>(sizeY);
+    const Real frequencyY = (laneIndices() + static_cast<float>(firstY)) / static_cast<float>(sizeY);
     const auto widen = [](Vector row) { return broadcast(toQuad(row)).xyz(); };
     return widen(toMeshUnits.x) * frequencyOf(column % sizeX, sizeX) + widen(toMeshUnits.y) * frequencyY +
            widen(toMeshUnits.z) * frequencyOf(z, sizeZ);
@@ -84,18 +85,17 @@ void Convolution::setBox(const PeriodicBox& newBox) {
     const Vector a = toVector(box[0]), b = toVector(box[1]), c = toVector(box[2]);
     volume = volumeOf(box);
     toMeshUnits = {cross(b, c) * (sizeX / volume), cross(c, a) * (sizeY / volume), cross(a, b) * (sizeZ / volume)};
-    // exp(-pi^2 m^2/beta^2)/(pi V m^2 b_x b_y b_z), for wave vector m and spline moduli b; 0 for m = 0
-    const auto width2 = static_cast<float>(Pi * Pi / (beta * beta)), factor = static_cast<float>(1 / (Pi * volume));
+    // The influence function is divided by the volume and by the moduli of the splines (Essmann et al. 1995).
+    const auto beta = static_cast<float>(function.beta), factor = static_cast<float>(1 / volume);
     team.run("influence", numColumns, ColumnsPerChunk, [&](int begin, int end, int /*thread*/) {
         for (int column = begin; column < end; column++) {
             const Real ofColumn = Real::load_unaligned(&inverseModuli[1][column / sizeX * size_t{Lanes}]) *
                                   (inverseModuli[0][column % sizeX] * factor);
             for (int z = 0; z < sizeZ; z++) {
                 const Vector3<Real> m = waveVector(column, z);
-                const Real m2 = dot(m, m), value = exp(-width2 * m2) * ofColumn * inverseModuli[2][z] / m2;
+                const Real value = function.value(dot(m, m), beta) * ofColumn * inverseModuli[2][z];
                 // Values that count for nothing would turn into denormals, which are slow.
-                influence[static_cast<size_t>(column) * sizeZ + z] =
-                    select((m2 > 0) & (value > 1e-22F), value, Real(0));
+                influence[static_cast<size_t>(column) * sizeZ + z] = select(abs(value) > 1e-22F, value, Real(0));
             }
         }
     });
@@ -150,21 +150,21 @@ void Convolution::restorePlane(const Complex* waves, float* values, Scratch& scr
         std::copy_n(row, Overhang, row + sizeX);
 }
 
-/** A wave with energy U adds U (I - 2 (pi^2/beta^2 + 1/m^2) m m^T) to the virial. */
+/** A wave with energy U adds U (I - 2 decay m m^T) to the virial. */
 Scalar::Tensor Convolution::columnStress(int column, const Complex* first, const Complex* last) const {
     using namespace Wide;
     // Most y frequencies stand for their mirror images too.
     float weights[Lanes];
     for (int lane = 0, y = column / sizeX * Lanes; lane < Lanes; lane++, y++)
         weights[lane] = y == 0 || 2 * y == sizeY ? 0.5F : 1.0F;
-    const real width2 = static_cast<float>(Pi * Pi / (beta * beta));
+    const real beta = static_cast<float>(function.beta);
     Tensor sum = zeroTensor();
     for (int z = 0; z < sizeZ; z++) {
         const real3 m = waveVector(column, z);
         const real energy = real::load_unaligned(weights) * influence[static_cast<size_t>(column) * sizeZ + z] *
                             (first[z].re * last[z].re + first[z].im * last[z].im);
         const Tensor identity = {1, 0, 0, 1, 0, 1};
-        sum = addOuter(addScaled(sum, energy, identity), m, m * (-energy * (width2 + 1 / max(dot(m, m), REAL(1e-30)))));
+        sum = addOuter(addScaled(sum, energy, identity), m, m * (-energy * function.decay(dot(m, m), beta)));
     }
     return sumLanes(sum);
 }

@@ -12,18 +12,25 @@ struct Complex {
     Real re, im;
 };
 
+/** The two functions of an influence header in physics/models/, and their parameter in 1/nm. */
+struct Influence {
+    Real (*value)(Real m2, Real beta);
+    Real (*decay)(Real m2, Real beta);
+    double beta;
+};
+
 /**
  * The PME grid, and the convolution that turns a density on it into the potential.
  *
- * It has a channel for each set of dipoles. A channel is a stack of z planes, and a plane has a row along x for each
+ * It has a channel for each set of sources. A channel is a stack of z planes, and a plane has a row along x for each
  * y. A row goes on past its end, so that any PmeOrder consecutive points can be loaded at once.
  */
 class Convolution {
 public:
     static constexpr int MaxChannels = 2;
 
-    /** The sizes are rounded up to what the FFT does quickly. beta is Ewald's parameter, in 1/nm. */
-    Convolution(ThreadTeam& team, const std::array<int, 3>& leastSizes, double beta, int numChannels);
+    /** The sizes are rounded up to what the FFT does quickly.  */
+    Convolution(ThreadTeam& team, const std::array<int, 3>& leastSizes, const Influence& function, int numChannels);
 
     void setBox(const PeriodicBox& newBox);
 
@@ -63,7 +70,7 @@ private:
     Scalar::Tensor columnStress(int column, const Complex* first, const Complex* last) const;
 
     ThreadTeam& team;
-    const double beta;
+    const Influence function;
     /// The spectrum has a column along z for each x frequency and each batch of the y frequencies from 0 to sizeY/2.
     const int batchesX, batchesY, numColumns;
     const size_t planeStride, spectrumStride;

@@ -15,9 +15,9 @@ constexpr float fallingPower(int power, int derivative) {
 
 } // namespace
 
-void Stencil::place(const Convolution& mesh, Vector fractions) {
+void Stencil::place(const Convolution& grid, Vector fractions) {
     const double coordinates[3] = {fractions.x, fractions.y, fractions.z};
-    const int sizes[3] = {mesh.sizeX, mesh.sizeY, mesh.sizeZ};
+    const int sizes[3] = {grid.sizeX, grid.sizeY, grid.sizeZ};
     float padded[NumDerivatives][2 * PmeOrder + 8];
     for (int axis = 0; axis < 3; axis++) {
         // The grid coordinate is size frac(s + 1/2), as in AmoebaMultipoleForce.

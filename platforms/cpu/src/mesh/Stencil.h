@@ -12,7 +12,7 @@ struct alignas(64) Stencil {
     static constexpr int NumParts = batchesFor(PmeOrder);
 
     /** Takes the site's fractional coordinates. */
-    void place(const Convolution& mesh, Vector fractions);
+    void place(const Convolution& grid, Vector fractions);
 
     /** The weights of the stencil's points along x, from number part * Lanes on; zero past the last point. */
     INLINE Real alongX(int derivative, int part) const {
@@ -24,9 +24,9 @@ struct alignas(64) Stencil {
     INLINE float alongZ(int derivative, int point) const { return orders[derivative].weights[2 * PmeOrder + point]; }
 
     /** Where the row of a point along y starts in a plane. */
-    INLINE size_t rowOffset(const Convolution& mesh, int point) const {
+    INLINE size_t rowOffset(const Convolution& grid, int point) const {
         const int y = orders[1].first + point;
-        return static_cast<size_t>(y < mesh.sizeY ? y : y - mesh.sizeY) * mesh.rowStride + orders[0].first;
+        return static_cast<size_t>(y < grid.sizeY ? y : y - grid.sizeY) * grid.rowStride + orders[0].first;
     }
     INLINE void prefetch(int numDerivatives) const {
         for (int derivative = 0; derivative < numDerivatives; derivative++)

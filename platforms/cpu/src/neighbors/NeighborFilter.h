@@ -20,6 +20,8 @@ public:
         last += countBits(bits);
     }
 
+    int size() const { return static_cast<int>(last - first); }
+
     /** Fills the last batch with the padding site. */
     INLINE Span<int> finish(int paddingIndex) {
         Int(paddingIndex).store_unaligned(last);

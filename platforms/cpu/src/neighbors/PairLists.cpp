@@ -1,66 +1,63 @@
 #include "neighbors/PairLists.h"
-#include "openmmapi/src/electrostatics/model/DampingRange.h"
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
 namespace {
 
 constexpr Quad Unscaled = {1, 1, 1, 1};
+constexpr auto PreconditionerRange2 = static_cast<float>(PreconditionerRange * PreconditionerRange);
 
 void append(std::vector<int>& list, Span<int> more) {
     reserveSnugly(list, list.size() + more.size());
     list.insert(list.end(), more.begin(), more.end());
 }
 
-bool isZero(const Scalar::Multipole& m) {
-    return m.charge == 0.0 && dot(m.dipole, m.dipole) == 0.0 && contract(m.quadrupole, m.quadrupole) == 0.0;
-}
-
 } // namespace
 
-PairLists::PairLists(const MultipoleSites& sites)
-    : sites(sites), clusterReaches(batchesFor(sites.size())), filters(sites.team.size(), NeighborFilter(sites.size())),
-      blocks((sites.size() + BlockSites - 1) / BlockSites), rows(sites.size()) {
-    partners.fill(sites.size(), [&](const auto& add) {
-        for (const ScaledPair& pair : sites.model.scaledPairs) {
+PairLists::PairLists(ThreadTeam& team, const SpatialOrder& order, const std::vector<ScaledPair>& scaledPairs,
+                     const std::vector<PairRange>& ranges, bool keepsCouplings)
+    : team(team), order(order), numSites(static_cast<int>(ranges.size())), keepsCouplings(keepsCouplings),
+      clusterRanges(batchesFor(numSites)), filters(team.size(), NeighborFilter(numSites)),
+      blocks((numSites + BlockSites - 1) / BlockSites), rows(numSites) {
+    partners.fill(numSites, [&](const auto& add) {
+        for (const ScaledPair& pair : scaledPairs) {
             const Quad scales = toQuad({pair.permanent, pair.direct, pair.polar}, pair.mutual);
             add(pair.first, {pair.second, scales});
             add(pair.second, {pair.first, scales});
         }
     });
-    for (const auto& [size, range] : computeDampingRanges(sites.model, false))
-        particleReaches.push_back({static_cast<float>(size), static_cast<float>(range)});
+    for (const auto& [size, factor] : ranges)
+        particleRanges.push_back({static_cast<float>(size), static_cast<float>(factor)});
 }
 
-void PairLists::sortReaches() {
-    sites.team.forEach("sortReaches", static_cast<int>(clusterReaches.size()), [&](int cluster) {
-        float sizes[Lanes] = {}, ranges[Lanes] = {};
-        for (int lane = 0; lane < std::min(Lanes, sites.size() - cluster * Lanes); lane++) {
-            const Reach<float>& reach = particleReaches[sites.order.particleOf(cluster * Lanes + lane)];
-            sizes[lane] = reach.size;
-            ranges[lane] = reach.range;
+void PairLists::sortRanges() {
+    team.forEach("sortRanges", static_cast<int>(clusterRanges.size()), [&](int cluster) {
+        float sizes[Lanes] = {}, factors[Lanes] = {};
+        for (int lane = 0; lane < std::min(Lanes, numSites - cluster * Lanes); lane++) {
+            const Range<float>& range = particleRanges[order.particleOf(cluster * Lanes + lane)];
+            sizes[lane] = range.size;
+            factors[lane] = range.factor;
         }
-        clusterReaches[cluster] = {Real::load_unaligned(sizes), Real::load_unaligned(ranges)};
+        clusterRanges[cluster] = {Real::load_unaligned(sizes), Real::load_unaligned(factors)};
     });
 }
 
-void PairLists::build() {
-    sortReaches();
-    sites.team.run("listPairs", sites.size(), BlockSites, [&](int begin, int end, int thread) {
+void PairLists::build(const CoincidenceCheck& check) {
+    sortRanges();
+    team.run("listPairs", numSites, BlockSites, [&](int begin, int end, int thread) {
         Block& block = blocks[begin / BlockSites];
         block.near.clear();
         block.far.clear();
         block.scales.clear();
         for (int sorted = begin; sorted < end; sorted++)
-            appendRow(sorted, filters[thread], block);
+            appendRow(sorted, filters[thread], block, check);
         pointRowsAt(block, begin, end);
     });
 }
 
-void PairLists::appendRow(int sorted, NeighborFilter& filter, Block& block) {
-    const SpatialOrder& order = sites.order;
+void PairLists::appendRow(int sorted, NeighborFilter& filter, Block& block, const CoincidenceCheck& check) {
     const int particle = order.particleOf(sorted);
-    if (sorted + PrefetchDistance < sites.size())
+    if (sorted + PrefetchDistance < numSites)
         __builtin_prefetch(partners[order.particleOf(sorted + PrefetchDistance)].begin());
     SiteList near(filter.buffers[0]), far(filter.buffers[1]);
     for (const Partner& partner : partners[particle]) {
@@ -70,14 +67,14 @@ void PairLists::appendRow(int sorted, NeighborFilter& filter, Block& block) {
     const int numPartners = partners[particle].size();
     block.scales.resize(batchesFor(static_cast<int>(block.scales.size())) * size_t{Lanes}, Unscaled);
 
-    const Reach<Real> own = {particleReaches[particle].size, particleReaches[particle].range};
-    const Reach<Real>* reaches = clusterReaches.data();
-    const Real least2 = static_cast<float>(PreconditionerRange * PreconditionerRange);
-    const unsigned keptFar = sites.model.boundary.periodic ? ~0U : 0U;
+    const Range<Real> own = {particleRanges[particle].size, particleRanges[particle].factor};
+    const Range<Real>* ranges = clusterRanges.data();
+    const Real least2 = PreconditionerRange2;
+    const unsigned keptFar = order.isPeriodic() ? ~0U : 0U;
     const Span<int> scaled = {filter.buffers[0].data(), filter.buffers[0].data() + numPartners};
     filter.toggle(sorted, scaled);
     const auto markNear = [&](int cluster, Real r2) {
-        const Real damped2 = own.size * reaches[cluster].size * max(own.range, reaches[cluster].range);
+        const Real damped2 = own.size * ranges[cluster].size * max(own.factor, ranges[cluster].factor);
         return static_cast<unsigned>((r2 < max(damped2, least2)).mask());
     };
     filter.filter(order, sorted, markNear, [&](int cluster, unsigned bits, unsigned nearBits) {
@@ -92,43 +89,55 @@ void PairLists::appendRow(int sorted, NeighborFilter& filter, Block& block) {
     row.numNear = nearSites.size() / Lanes;
     row.numFar = farSites.size() / Lanes;
     row.scales = block.scales.data() + (block.scales.size() - row.numScaled * size_t{Lanes});
-    inspectNearPairs(sorted, row, filter.buffers[0].data());
-    append(block.near, nearSites);
     append(block.far, farSites);
+    row.numPreconditioned = arrangeNearPairs(sorted, row, numPartners, near.size(), filter, check);
+    append(block.near, nearSites);
 }
 
-/** Pads out the scaled pairs that are beyond the cutoff, and looks for coincident sites. */
-void PairLists::inspectNearPairs(int sorted, const Row& row, int* others) const {
-    const SpatialOrder& order = sites.order;
+/**
+ * Works on the near pairs in the filter's first buffer, and uses up the second. It replaces the scaled pairs that are
+ * beyond the cutoff by padding, looks for coincident sites, and moves the preconditioner's pairs to the front. Returns
+ * their number.
+ */
+int PairLists::arrangeNearPairs(int sorted, const Row& row, int numPartners, int numNear, NeighborFilter& filter,
+                                const CoincidenceCheck& check) const {
     const Origin origin(order.getPositions(), sorted);
-    for (int batch = 0; batch < row.numNear; batch++, others += Lanes) {
+    int *const near = filter.buffers[0].data(), *const behind = filter.buffers[1].data();
+    int numInFront = 0, numBehind = 0;
+    for (int batch = 0, first = 0; batch < row.numNear; batch++, first += Lanes) {
+        int* others = near + first;
         const Vector3<Real> r = origin.toSites(others);
         const Real r2 = dot(r, r);
         if (batch < row.numScaled)
             forEachLane(r2 > order.squaredCutoff(), [&](int lane) { others[lane] = order.paddingIndex(); });
         forEachLane(r2 < static_cast<float>(MinSeparation * MinSeparation), [&](int lane) {
+            const Quad& s = batch < row.numScaled ? row.scales[first + lane] : Unscaled;
             if (others[lane] != order.paddingIndex())
-                requireNoInteraction(sorted, others[lane],
-                                     batch < row.numScaled ? row.scales[batch * Lanes + lane] : Unscaled);
+                check(sorted, others[lane], {s.x, s.y, s.z, s.w});
         });
+        if (!keepsCouplings)
+            continue;
+        const auto inFront =
+            ((r2 < PreconditionerRange2) | (laneIndices() < static_cast<float>(numPartners - first))).mask();
+        const int count = std::min(Lanes, numNear - first);
+        if (numBehind == 0 && (~inFront & ((1U << count) - 1)) == 0) {
+            numInFront += count;
+            continue;
+        }
+        for (int lane = 0; lane < count; lane++) {
+            const int isInFront = static_cast<int>(inFront >> lane & 1);
+            near[numInFront] = behind[numBehind] = others[lane];
+            numInFront += isInFront;
+            numBehind += 1 - isInFront;
+        }
     }
-}
-
-void PairLists::requireNoInteraction(int sorted, int other, const Quad& scales) const {
-    const bool isSource = !isZero(sites.moments[sorted]), otherIsSource = !isZero(sites.moments[other]);
-    const bool responds = sites.polarizabilities[sorted] > 0.0, otherResponds = sites.polarizabilities[other] > 0.0;
-    const bool isCoupled = sites.model.polarization != PolarizableMultipoleForce::Direct && responds && otherResponds;
-    const bool polarizes = (isSource && otherResponds) || (otherIsSource && responds);
-    if ((isSource && otherIsSource && scales.x != 0) || (polarizes && (scales.y != 0 || scales.z != 0)) ||
-        (isCoupled && scales.w != 0)) {
-        const int first = sites.order.particleOf(sorted), second = sites.order.particleOf(other);
-        failCoincidentSites(MultipoleForceName, *sites.structure, std::min(first, second), std::max(first, second));
-    }
+    std::copy_n(behind, numBehind, near + numInFront);
+    return numInFront;
 }
 
 void PairLists::pointRowsAt(Block& block, int begin, int end) {
     const auto grow = [&](auto& array, const std::vector<int>& list) {
-        if (sites.model.polarization != PolarizableMultipoleForce::Mutual)
+        if (!keepsCouplings)
             return;
         reserveSnugly(array, list.size() / Lanes);
         array.resize(std::max(array.size(), list.size() / Lanes));
@@ -157,19 +166,19 @@ Row PairLists::completeRow(int sorted, int thread) {
     Row row = rows[sorted];
     // Nothing is beyond the cutoff here, so only the end of the near batches is padding.
     const Span<int> near = {row.near,
-                            std::find(row.near, row.near + row.numNear * size_t{Lanes}, sites.order.paddingIndex())};
+                            std::find(row.near, row.near + row.numNear * size_t{Lanes}, order.paddingIndex())};
     SiteList far(filter.buffers[1]);
     filter.toggle(sorted, near);
     filter.addAll(far);
     filter.toggle(sorted, near);
-    const Span<int> farSites = far.finish(sites.order.paddingIndex());
+    const Span<int> farSites = far.finish(order.paddingIndex());
     row.far = farSites.begin();
     row.numFar = farSites.size() / Lanes;
     return row;
 }
 
 size_t PairLists::bytes() const {
-    size_t total = partners.bytes() + totalBytes(particleReaches, clusterReaches, blocks, rows);
+    size_t total = partners.bytes() + totalBytes(particleRanges, clusterRanges, blocks, rows);
     for (const Block& block : blocks)
         total += totalBytes(block.near, block.far, block.scales, block.nearCouplings, block.unscreenedCouplings,
                             block.farCouplings);

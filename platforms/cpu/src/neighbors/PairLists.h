@@ -1,8 +1,9 @@
 #ifndef OPENMMPOLAR_CPU_PAIRLISTS_H_
 #define OPENMMPOLAR_CPU_PAIRLISTS_H_
 
-#include "electrostatics/MultipoleSites.h"
 #include "neighbors/NeighborFilter.h"
+#include "openmmapi/src/electrostatics/model/PairParameters.h"
+#include "runtime/Wide.h"
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
@@ -12,8 +13,8 @@ struct Coupling {
 };
 
 /**
- * The same for the preconditioner, as T = axis axis^T - g1 I, which needs no positions. Each number keeps the upper
- * half of its bits: any direction is valid for the solver, and the loop is limited by the bytes that it reads.
+ * The same for the preconditioner, as T = axis axis^T - g1 I, which needs no positions. Each number is a bfloat16, the
+ * upper half of a float: any direction is valid for the solver, and the loop is limited by the bytes that it reads.
  */
 class Bfloat16Coupling {
 public:
@@ -35,21 +36,23 @@ private:
 };
 
 /**
- * The pairs of one site, in batches. The near ones are scaled, damped or in the preconditioner, and the scaled ones
- * come first among those. The far ones follow, and need none of that.
+ * The pairs of one site, in batches. The near ones begin with the preconditioner's: the scaled pairs, and then those
+ * within PreconditionerRange. The others within the pair model's range follow. The far pairs are plain multipoles.
  */
 struct Row {
-    int numScaled, numNear, numFar;
+    int numScaled, numNear, numFar; ///< batches
+    int numPreconditioned;          ///< pairs
     const int *near, *far;
     const Quad* scales; ///< (permanent, direct, polar, mutual) for each pair of the scaled batches
     /// Room for each batch. The far ones have it only in a box.
     Coupling *nearCouplings, *farCouplings;
     Bfloat16Coupling* unscreenedCouplings;
 
-    INLINE Vector4<Real> scalesOf(int batch) const {
+    INLINE Wide::Scales scalesOf(int batch) const {
         if (batch >= numScaled)
-            return {1, 1, 1, 1};
-        return loadQuads([&](int lane) { return &scales[batch * Lanes + lane].x; });
+            return Wide::unscaled();
+        const Vector4<Real> s = loadQuads([&](int lane) { return &scales[batch * Lanes + lane].x; });
+        return {s.x, s.y, s.z, s.w};
     }
 };
 
@@ -59,19 +62,22 @@ struct Row {
  */
 class PairLists {
 public:
-    explicit PairLists(const MultipoleSites& sites);
+    /** With keepsCouplings, the rows have the preconditioner's prefix and room for couplings. */
+    PairLists(ThreadTeam& team, const SpatialOrder& order, const std::vector<ScaledPair>& scaledPairs,
+              const std::vector<PairRange>& ranges, bool keepsCouplings);
 
-    /** Throws if two sites that interact coincide. */
-    void build();
+    /** Gets two sorted sites that are within MinSeparation. It may throw. */
+    using CoincidenceCheck = std::function<void(int first, int second, const Scalar::Scales& scales)>;
+    /** Lists the pairs of the order's current positions. */
+    void build(const CoincidenceCheck& check);
 
     enum Extent { NearOnly, NearAndFar };
     /** Calls visit(site, row) for each site, as a stage. */
     template <class Visit>
     void forEachRow(const char* stage, Extent extent, const Visit& visit) {
-        sites.team.run(stage, sites.size(), BlockSites, [&](int begin, int end, int thread) {
+        team.run(stage, numSites, BlockSites, [&](int begin, int end, int thread) {
             for (int sorted = begin; sorted < end; sorted++)
-                visit(sorted, extent == NearAndFar && !sites.model.boundary.periodic ? completeRow(sorted, thread)
-                                                                                     : rows[sorted]);
+                visit(sorted, extent == NearAndFar && !order.isPeriodic() ? completeRow(sorted, thread) : rows[sorted]);
         });
     }
     size_t bytes() const;
@@ -87,23 +93,26 @@ private:
         std::vector<Coupling> nearCouplings, farCouplings;
         std::vector<Bfloat16Coupling> unscreenedCouplings;
     };
-    /** Damping reaches as far as r^2 = size_i size_j max(range_i, range_j). */
+    /** A PairRange. */
     template <class T>
-    struct Reach {
-        T size, range;
+    struct Range {
+        T size, factor;
     };
 
-    void sortReaches();
-    void appendRow(int sorted, NeighborFilter& filter, Block& block);
+    void sortRanges();
+    void appendRow(int sorted, NeighborFilter& filter, Block& block, const CoincidenceCheck& check);
     void pointRowsAt(Block& block, int begin, int end);
-    void inspectNearPairs(int sorted, const Row& row, int* others) const;
-    void requireNoInteraction(int sorted, int other, const Quad& scales) const;
+    int arrangeNearPairs(int sorted, const Row& row, int numPartners, int numNear, NeighborFilter& filter,
+                         const CoincidenceCheck& check) const;
     Row completeRow(int sorted, int thread);
 
-    const MultipoleSites& sites;
+    ThreadTeam& team;
+    const SpatialOrder& order;
+    const int numSites;
+    const bool keepsCouplings;
     Table<Partner> partners; ///< the scaled pairs, by particle
-    std::vector<Reach<float>> particleReaches;
-    std::vector<Reach<Real>> clusterReaches;
+    std::vector<Range<float>> particleRanges;
+    std::vector<Range<Real>> clusterRanges;
     std::vector<NeighborFilter> filters;
     std::vector<Block> blocks;
     std::vector<Row> rows;

@@ -30,8 +30,8 @@ void SpatialOrder::update(ThreadTeam& team, const Structure& structure, double c
         listEverything(static_cast<int>(structure.positions.size()));
     }
     const auto& [a, b, c] = structure.box;
-    const double reach = std::min(cutoff, 0.499999 * std::min({a[0], b[1], c[2]}));
-    cutoff2 = structure.periodic ? static_cast<float>(reach * reach) : std::numeric_limits<float>::infinity();
+    const double range = periodic ? std::min(cutoff, 0.499999 * std::min({a[0], b[1], c[2]})) : cutoff;
+    cutoff2 = cutoff > 0.0 ? static_cast<float>(range * range) : std::numeric_limits<float>::infinity();
     positions.encode(team, structure, particles);
 }
 

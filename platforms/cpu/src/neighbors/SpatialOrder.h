@@ -23,18 +23,19 @@ enum class Purpose {
 class SpatialOrder {
 public:
     /**
-     * The positions must be usable. The cutoff is in nm. The age of a list changes the order of sums, so use a skin
-     * only where the results depend on the past anyway.
+     * The positions must be usable. The cutoff is in nm, and 0 for none. The age of a list changes the order of sums,
+     * so use a skin only where the results depend on the past anyway.
      */
     void update(ThreadTeam& team, const Structure& structure, double cutoff, bool useSkin, Purpose purpose);
 
+    bool isPeriodic() const { return periodic; }
     int numSites() const { return static_cast<int>(particles.size()); }
     /** The site that pads batches. Its moments and parameters must be zero. */
     int paddingIndex() const { return numSites(); }
     int particleOf(int sorted) const { return particles[sorted]; }
     int sortedIndexOf(int particle) const { return sites[particle]; }
     const Positions& getPositions() const { return positions; }
-    /** In nm^2; infinite without a box. It stays below half the box, so that the nearest image is never in doubt. */
+    /** In nm^2; infinite without a cutoff. It stays below half the box, so that the nearest image is never in doubt. */
     float squaredCutoff() const { return cutoff2; }
 
     Span<int> candidateClusters(int sorted) const {

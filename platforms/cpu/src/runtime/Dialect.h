@@ -23,11 +23,16 @@
 #define EXP(x) exp(x)
 #define SATURATE(x) min(max(x, REAL(0)), REAL(1))
 #define SELECT(condition, ifTrue, ifFalse) select(condition, ifTrue, ifFalse)
+#define CONDITION Mask
+#define ANY_PAIR(condition) any(condition)
+#define ALL_PAIRS(condition) all(condition)
+#define RARELY(condition) __builtin_expect(condition, 0)
 #define UNROLL _Pragma("GCC unroll 8")
 
+// The loops are compiled for the general case.
 #define QUADRUPOLES 1
 #define POLARIZABLE 1
-#define PERIODIC 1
+#define EWALD 1
 #define MIN_FRAME_VECTOR MinFrameVector
 #define Z_ONLY_AXIS_SWITCH ZOnlyAxisSwitch
 

@@ -23,6 +23,9 @@ using std::fabs, std::sqrt;
 #include "physics/core/algebra.h"
 #include "physics/core/moments.h"
 #include "physics/core/frames.h"
+#include "physics/core/scales.h"
+#include "physics/core/siteTerms.h"
+#include "physics/core/ewaldSites.h"
 // clang-format on
 
 INLINE void operator+=(Tensor& sum, Tensor t) {

@@ -18,6 +18,12 @@ using Int = xsimd::batch<int, Real::arch_type>;
 using Mask = Real::batch_bool_type;
 static_assert(Real::size == Lanes);
 
+/** 0, 1, 2 and so on. */
+INLINE Real laneIndices() {
+    static constexpr float Indices[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return Real::load_unaligned(Indices);
+}
+
 /** Four numbers of one site, which one instruction loads. */
 using Quad = Vector4<float>;
 

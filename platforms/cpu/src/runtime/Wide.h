@@ -16,24 +16,15 @@ INLINE real fma(real a, real b, real c) {
     return a * b + c;
 }
 
-// GCC keeps a const aggregate in memory, and the physics has many. Without the word, they live in registers.
-#if defined(__GNUC__) && !defined(__clang__)
-#define const
-#endif
 // clang-format off
 #include "physics/core/algebra.h"
 #include "physics/core/moments.h"
-#include "physics/core/radialSeries.h"
+#include "physics/core/scales.h"
+#include "physics/core/radial.h"
+#include "physics/core/screening.h"
 #include "physics/core/pairTerms.h"
-
-/** The terms that depend on the number of dipole sets, and on whether the sets act on each other. */
-template <int NUM_SETS, bool MUTUAL = true>
-struct Induction {
-#include "physics/core/sets.h"
-#include "physics/core/pairEnergy.h"
-};
+#include "physics/core/pairPotential.h"
 // clang-format on
-#undef const
 
 INLINE Scalar::Tensor sumLanes(Tensor t) {
     const Vector first = sumLanes(real3{t.xx, t.xy, t.xz}), last = sumLanes(real3{t.yy, t.yz, t.zz});

@@ -92,9 +92,7 @@ double DiisSolver::improve(Sets& dipoles) {
     reshape(newest.step, dipoles.size(), sites.size());
     reshape(newest.effect, dipoles.size(), sites.size());
 
-    // s = r + N (r + w N r), where N is alpha T for the near pairs
-    interactions.real.addNearResponse(residuals, PreconditionerWeight, residuals, newest.step);
-    interactions.real.addNearResponse(residuals, 1.0, newest.step, newest.step);
+    interactions.precondition(residuals, newest.step);
     interactions.computeMutualFields(newest.step, newest.effect);
     const std::array<Products, 2> products = measure(newest);
     for (size_t set = 0; set < dipoles.size(); set++)

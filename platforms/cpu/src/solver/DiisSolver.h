@@ -1,13 +1,14 @@
 #ifndef OPENMMPOLAR_CPU_DIISSOLVER_H_
 #define OPENMMPOLAR_CPU_DIISSOLVER_H_
 
-#include "electrostatics/Interactions.h"
 #include "openmmpolar/SolverStatistics.h"
+#include "solver/FieldOperator.h"
+#include "solver/PolarizableSites.h"
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
 /**
- * Solves mu = alpha (E + T mu) by preconditioned DIIS, each set on its own.
+ * Solves mu = alpha (E + T mu) by preconditioned DIIS (Pulay 1980), each set on its own.
  *
  * DIIS takes the mixture of all trials that has the smallest residual r = alpha (E + T mu) - mu. The problem is linear,
  * so a pass needs only what a direction s takes off the residual, w = s - alpha T s. The pairs (s, w) are kept with
@@ -15,7 +16,7 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
  */
 class DiisSolver {
 public:
-    DiisSolver(const MultipoleSites& sites, Interactions& interactions) : sites(sites), interactions(interactions) {}
+    DiisSolver(const PolarizableSites& sites, FieldOperator& interactions) : sites(sites), interactions(interactions) {}
 
     /**
      * Takes the guess in dipoles and leaves the solution there, with its iterations and residual in statistics. Throws
@@ -47,8 +48,8 @@ private:
     void checkSizes(const Sets& dipoles) const;
     [[noreturn]] void reportNotConverged(const SolverStatistics& statistics) const;
 
-    const MultipoleSites& sites;
-    Interactions& interactions;
+    const PolarizableSites& sites;
+    FieldOperator& interactions;
     std::vector<Direction> directions; ///< the first numDirections count, the oldest first
     int numDirections = 0;
 };

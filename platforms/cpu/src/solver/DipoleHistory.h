@@ -1,8 +1,8 @@
 #ifndef OPENMMPOLAR_CPU_DIPOLEHISTORY_H_
 #define OPENMMPOLAR_CPU_DIPOLEHISTORY_H_
 
-#include "electrostatics/MultipoleSites.h"
 #include "openmmapi/src/electrostatics/PredictorSchedule.h"
+#include "solver/PolarizableSites.h"
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
@@ -12,7 +12,7 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
  */
 class DipoleHistory {
 public:
-    explicit DipoleHistory(const MultipoleSites& sites) : sites(sites) {}
+    explicit DipoleHistory(const PolarizableSites& sites) : sites(sites) {}
 
     /** Overwrites the dipoles with the guess for this instant, which is zero if there is none or this is a probe. */
     void guess(Instant now, Sets& dipoles) const;
@@ -25,7 +25,7 @@ private:
         std::vector<Vec3> positions;
     };
 
-    const MultipoleSites& sites;
+    const PolarizableSites& sites;
     PredictorSchedule schedule;
     std::array<Slot, PredictorSchedule::NumSlots> slots;
 };

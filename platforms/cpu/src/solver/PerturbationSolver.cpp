@@ -2,7 +2,7 @@
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
-PerturbationSolver::PerturbationSolver(const MultipoleSites& sites, Interactions& interactions)
+PerturbationSolver::PerturbationSolver(const PolarizableSites& sites, FieldOperator& interactions)
     : sites(sites), interactions(interactions),
       weights(sites.model.polarization == PolarizableMultipoleForce::Extrapolated ? sites.model.orderWeights
                                                                                   : std::vector{1.0}),
@@ -73,8 +73,9 @@ double PerturbationSolver::byPolarizability(int sorted) const {
     double sum = 0.0;
     for (size_t l = 0; l < weights.size(); l++)
         for (size_t n = 0; l + n < weights.size(); n++)
-            sum += weights[l + n] * dot(fields[l].front()[sorted], fields[n].back()[sorted]);
-    return -0.5 * sum;
+            sum += weights[l + n] *
+                   Scalar::derivativeByPolarizability(fields[l].front()[sorted], fields[n].back()[sorted]);
+    return sum;
 }
 
 } // namespace OpenMMPolar::Cpu::POLAR_ISA

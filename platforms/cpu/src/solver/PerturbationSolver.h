@@ -1,17 +1,18 @@
 #ifndef OPENMMPOLAR_CPU_PERTURBATIONSOLVER_H_
 #define OPENMMPOLAR_CPU_PERTURBATIONSOLVER_H_
 
-#include "electrostatics/Interactions.h"
+#include "solver/FieldOperator.h"
+#include "solver/PolarizableSites.h"
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
 /**
  * Direct and Extrapolated polarization: mu = sum_n w_n alpha f(n), with f(0) = E and f(n+1) = T alpha f(n). Direct is
- * the series of one order.
+ * the series of one order (Simmonett et al. 2015, 2016).
  */
 class PerturbationSolver {
 public:
-    PerturbationSolver(const MultipoleSites& sites, Interactions& interactions);
+    PerturbationSolver(const PolarizableSites& sites, FieldOperator& interactions);
 
     /** Overwrites the dipoles. Returns the number of times that it applied T. */
     int sum(Sets& dipoles);
@@ -28,8 +29,8 @@ private:
     /** sum over l of w_(l+n+1) alpha f(l): the dipole of one set that meets order n of the other. */
     Vector partnerOf(size_t n, size_t set, int sorted) const;
 
-    const MultipoleSites& sites;
-    Interactions& interactions;
+    const PolarizableSites& sites;
+    FieldOperator& interactions;
     const std::vector<double> weights;
     std::vector<Sets> fields;       ///< f(n)
     std::vector<Hessians> hessians; ///< of the potential of alpha f(n)

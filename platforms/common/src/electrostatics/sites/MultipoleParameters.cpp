@@ -1,12 +1,12 @@
 #include "electrostatics/sites/MultipoleParameters.h"
 #include "openmmapi/src/core/Constants.h"
-#include "openmmapi/src/electrostatics/model/DampingRange.h"
+#include "openmmapi/src/electrostatics/model/PairParameters.h"
 
 namespace OpenMMPolar {
 
 namespace {
 
-/// The places in a table of kernels/controls.cc after the field: a factor that is always 0, and the groups' factors.
+/// The places in a table of controls.cc after the field: a factor that is always 0, and the groups' factors.
 constexpr int ZeroFactor = 3, FirstFactor = 4;
 
 template <class Controls>
@@ -17,46 +17,50 @@ void appendTable(std::vector<double>& tables, const Controls& values) {
     tables.insert(tables.end(), values.polarizabilityFactors.begin(), values.polarizabilityFactors.end());
 }
 
-/** Polarity in kernels/multipoles.cc. */
-std::array<double, 4> polarityOf(const MultipoleSite& site) {
+/** Polarizability in multipoles.cc. */
+std::array<double, 2> polarizabilityOf(const MultipoleSite& site) {
     const bool varies = site.polarizabilityGroup != 0 && site.polarizability > 0.0;
-    return {inverseDampingCube(site), site.thole, site.polarizability,
-            (site.hasMoments() ? 1.0 : 0.0) + (varies ? 2.0 : 0.0) + 4.0 * site.tholeType};
+    return {site.polarizability, (site.hasMoments() ? 1.0 : 0.0) + (varies ? 2.0 : 0.0)};
 }
 
 } // namespace
 
 MultipoleParameters::MultipoleParameters(Device& device)
-    : frames(device, "frames", Scalar::Int, 4, device.numAtoms()),
-      moments(device, "localMoments", Scalar::Real, 4, 2 * static_cast<size_t>(device.numAtoms())),
-      momentsYz(device, "localMomentsYz", Scalar::Real, 1, device.numAtoms()),
-      polarities(device, "particlePolarities", Scalar::Real, 4, device.numAtoms()),
-      ranges(device, "particleRanges", Scalar::Real, 2, device.numAtoms()),
-      groups(device, "groups", Scalar::Int, 2, device.numAtoms()), controls(device, "controls", Scalar::Real, 1, 0),
+    : frames(device, "frames", Types::Int4, device.numAtoms()),
+      moments(device, "localMoments", Types::Real4, 2 * static_cast<size_t>(device.numAtoms())),
+      momentsYz(device, "localMomentsYz", Types::Real, device.numAtoms()),
+      polarizabilities(device, "particlePolarizabilities", Types::Real2, device.numAtoms()),
+      records(device, "particleRecords", Types::Real4, device.numAtoms()),
+      ranges(device, "particleRanges", Types::Real2, device.numAtoms()), pairTable(device, "pairTable", Types::Real, 0),
+      groups(device, "groups", Types::Int2, device.numAtoms()), controls(device, "controls", Types::Real, 0),
       device(device) {}
 
-void MultipoleParameters::upload(const MultipoleModel& newModel, bool polarizable) {
+void MultipoleParameters::upload(const MultipoleModel& newModel) {
     model = &newModel;
     std::vector<int> definitions;
-    std::vector<double> low, high, yz, polarity, range;
+    std::vector<double> low, high, yz, responses, recordValues, rangeValues;
     for (const MultipoleSite& site : model->sites) {
         const std::array<double, 6>& q = site.quadrupole;
-        const std::array<double, 4> values = polarityOf(site);
+        const std::array<double, 2> response = polarizabilityOf(site);
         definitions.insert(definitions.end(), {site.atomZ, site.atomX, site.atomY, site.axisType});
         low.insert(low.end(), {site.dipole[0], site.dipole[1], site.dipole[2], site.charge});
         high.insert(high.end(), {q[0], q[1], q[2], q[3]});
         yz.push_back(q[4]);
-        polarity.insert(polarity.end(), values.begin(), values.end());
+        responses.insert(responses.end(), response.begin(), response.end());
     }
-    for (const std::array<double, 2>& ofSite : computeDampingRanges(newModel, device.isDouble(Scalar::Real)))
-        for (const double value : ofSite)
-            range.push_back(polarizable ? value : 0.0);
+    const PairParameters pairs = computePairParameters(newModel, device.isDouble(Scalar::Real));
+    for (const std::array<double, 4>& record : pairs.records)
+        recordValues.insert(recordValues.end(), record.begin(), record.end());
+    for (const PairRange& range : pairs.ranges)
+        rangeValues.insert(rangeValues.end(), {range.size, range.factor});
     low.insert(low.end(), high.begin(), high.end());
     frames.upload(std::move(definitions));
     moments.upload(std::move(low));
     momentsYz.upload(std::move(yz));
-    polarities.upload(std::move(polarity));
-    ranges.upload(std::move(range));
+    polarizabilities.upload(std::move(responses));
+    records.upload(std::move(recordValues));
+    ranges.upload(std::move(rangeValues));
+    pairTable.upload(pairs.table);
     exclude({});
 }
 

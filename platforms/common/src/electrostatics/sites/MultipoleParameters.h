@@ -10,8 +10,8 @@ namespace OpenMMPolar {
 class MultipoleParameters {
 public:
     explicit MultipoleParameters(Device& device);
-    /** The model must live until the next one comes. Without polarization, no pair is damped. */
-    void upload(const MultipoleModel& newModel, bool polarizable);
+    /** The model must live until the next one comes.  */
+    void upload(const MultipoleModel& newModel);
     void uploadControls(const MultipoleControls& values);
     /** Takes the permanent moments from these particles, and gives all others theirs. */
     void exclude(const std::vector<int>& particles);
@@ -19,7 +19,9 @@ public:
     int startOfSlopes(int derivative) const;
 
     /// The moments are in the local frames.
-    DeviceArray frames, moments, momentsYz, polarities, ranges;
+    DeviceArray frames, moments, momentsYz, polarizabilities;
+    /// The PairParameters.
+    DeviceArray records, ranges, pairTable;
     /// `groups` holds the places of each site's two factors in a table of `controls`.
     DeviceArray groups, controls;
 

@@ -7,17 +7,11 @@ namespace OpenMMPolar {
 
 namespace {
 
-/// Plan in kernels/predictor.cc.
-struct DevicePlan {
-    std::array<float, PredictorSchedule::NumSlots> weights;
-    int newestSlot, storeSlot;
-};
-
 /// The atoms that one launch sums the potential of.
 constexpr int PotentialSources = 1 << 16;
 
 DeviceArray real4s(Device& device, const char* name, size_t perAtom) {
-    return {device, name, Scalar::Real, 4, perAtom * device.numAtoms()};
+    return {device, name, Types::Real4, perAtom * device.numAtoms()};
 }
 
 } // namespace
@@ -28,25 +22,16 @@ MultipoleSites::MultipoleSites(Device& device, SpatialOrder& order, Results& res
       programs(device, "electrostatics/sites/sites.cc", defines),
       queryProgram(device, "electrostatics/sites/observables.cc", defines),
       derivativeProgram(device, "electrostatics/sites/derivatives.cc", defines),
-      plan(device, "plan", Scalar::Int, 1, sizeof(DevicePlan) / sizeof(int)),
-      pastDipoles(real4s(device, "pastDipoles", variant.mutual ? PredictorSchedule::NumSlots * variant.numSets : 0)),
-      pastPositions(real4s(device, "pastPositions", variant.mutual ? PredictorSchedule::NumSlots : 0)),
-      momentsYz(device, "momentsYz", Scalar::Real, 1, device.numAtoms()), parameters(device),
-      moments(real4s(device, "moments", 2)), polarities(real4s(device, "polarities", 1)),
-      ranges(device, "ranges", Scalar::Real, 2, device.numAtoms()), dipoles(real4s(device, "dipoles", variant.numSets)),
-      residuals(real4s(device, "residuals", variant.numSets)), sources(real4s(device, "sources", variant.numSets)),
-      realField(real4s(device, "realField", variant.numSets)),
-      reciprocalField(real4s(device, "reciprocalField", variant.numSets)),
-      realHessians(real4s(device, "realHessians", variant.extrapolated ? 2 * variant.numSets : 0)),
-      reciprocalHessians(real4s(device, "reciprocalHessians", variant.extrapolated ? 2 * variant.numSets : 0)),
-      realSums(real4s(device, "realSums", 4)), reciprocalSums(real4s(device, "reciprocalSums", 4)),
-      realVirials(device, "realVirials", Scalar::Real, 9, device.numAtoms()),
-      reciprocalVirials(device, "reciprocalVirials", Scalar::Real, 9, device.numAtoms()),
-      orderWeights(device, "orderWeights", Scalar::Real, 1, 0), orderFields(real4s(device, "orderFields", 0)),
-      orderForces(real4s(device, "orderForces", variant.extrapolated ? 1 : 0)) {}
+      history(device, variant.iterates() ? variant.numSets : 0),
+      momentsYz(device, "momentsYz", Types::Real, device.numAtoms()), parameters(device),
+      induced(device, variant.numSets, variant.mutual, variant.extrapolated), moments(real4s(device, "moments", 2)),
+      pairRecords(real4s(device, "pairRecords", 1)), realSums(real4s(device, "realSums", 4)),
+      longRangeSums(real4s(device, "longRangeSums", 4)),
+      realVirials(device, "realVirials", Types::Real, size_t{9} * device.numAtoms()),
+      longRangeVirials(device, "longRangeVirials", Types::Real, size_t{9} * device.numAtoms()) {}
 
 void MultipoleSites::upload(const MultipoleModel& model) {
-    parameters.upload(model, variant.polarizable);
+    parameters.upload(model);
     std::vector<int> receivers;
     for (int particle = 0; particle < device.numAtoms(); particle++) {
         const MultipoleSite& site = model.sites[particle];
@@ -54,42 +39,40 @@ void MultipoleSites::upload(const MultipoleModel& model) {
     }
     results.setReceivers(receivers);
 
-    weights = variant.seriesWeights(model);
-    orderFields.resize(numOrders() * numDipoleScalars() / 4);
-    orderWeights.upload(weights);
+    induced.setSeriesWeights(variant.seriesWeights(model));
 }
 
 void MultipoleSites::enqueueBeginning(const PredictorSchedule::Plan& newPlan) {
-    DevicePlan sent = {{}, newPlan.newestSlot, newPlan.storeSlot};
-    std::copy(newPlan.weights.begin(), newPlan.weights.end(), sent.weights.begin());
-    programs[ForcesOnly].launch("beginEvaluation", 1, KernelArg::ofValue(sent), plan, results.status);
+    programs[ForcesOnly].launch("beginEvaluation", 1, history.newPlanArgs(newPlan), results.status);
 }
 
-void MultipoleSites::enqueuePreparation() {
+void MultipoleSites::enqueuePreparation(DeviceArray& ranges) {
     programs[ForcesOnly].launch("prepareSites", device.numAtoms(), order.args(), order.contextSlots, parameters.frames,
-                                parameters.moments, parameters.momentsYz, parameters.polarities, parameters.ranges,
-                                parameters.groups, parameters.controls, plan, pastDipoles, pastPositions, momentArgs(),
-                                polarities, ranges, dipoles, totals.recordArgs(), results.status);
+                                parameters.moments, parameters.momentsYz, parameters.polarizabilities,
+                                parameters.records, parameters.ranges, parameters.groups, parameters.controls,
+                                history.args(), momentArgs(), induced.polarizabilities, pairRecords, ranges,
+                                induced.dipoles, totals.recordArgs(), results.status);
 }
 
 void MultipoleSites::enqueueFinish(Outputs wanted) {
-    programs[wanted].launch("finishSites", device.numAtoms(), order.args(), parameters.frames, momentArgs(), polarities,
-                            dipoles, residuals, realSums, reciprocalSums, realVirials, reciprocalVirials, orderForces,
-                            parameters.controls, plan, pastDipoles, pastPositions, totals.terms, results.shares,
-                            results.status);
+    programs[wanted].launch("finishSites", device.numAtoms(), order.args(), parameters.frames, momentArgs(),
+                            induced.polarizabilities, induced.dipoles, induced.residuals, realSums, longRangeSums,
+                            realVirials, longRangeVirials, induced.orderForces, parameters.controls, history.args(),
+                            totals.terms, results.shares, results.status);
 }
 
 void MultipoleSites::enqueueDerivative(int index) {
     derivativeProgram.launch("differentiateSites", device.numAtoms(), order.args(), order.contextArgs(),
-                             parameters.frames, parameters.moments, parameters.momentsYz, parameters.polarities,
-                             parameters.groups, parameters.controls, parameters.startOfSlopes(index), momentArgs(),
-                             dipoles, realSums, reciprocalSums, realField, reciprocalField, numOrders(), orderWeights,
-                             orderFields, totals.terms, results.status);
+                             parameters.frames, parameters.moments, parameters.momentsYz, parameters.polarizabilities,
+                             parameters.groups, parameters.controls,
+                             named("slopeStart", parameters.startOfSlopes(index)), momentArgs(), induced.dipoles,
+                             realSums, longRangeSums, induced.fieldArgs(), named("numOrders", induced.numOrders()),
+                             induced.orderWeights, induced.orderFields, totals.terms, results.status);
 }
 
 void MultipoleSites::enqueueDipoleSums() {
     queryProgram.launch("sumDipoles", totals.threadsFor(device.numAtoms()), order.args(), order.contextArgs(),
-                        momentArgs(), dipoles, totals.blockSums);
+                        momentArgs(), induced.dipoles, totals.blockSums);
 }
 
 std::vector<double> MultipoleSites::sortDipoles(const std::vector<Vec3>& ofParticles) {
@@ -116,14 +99,14 @@ std::vector<double> MultipoleSites::computePotential(const std::vector<Vec3>& po
     std::vector<double> coordinates;
     for (const Vec3& point : points)
         coordinates.insert(coordinates.end(), {point[0], point[1], point[2], 0.0});
-    DeviceArray devicePoints(device, "points", Scalar::Mixed, 4, points.size());
-    DeviceArray potential(device, "potential", Scalar::Mixed, 1, points.size());
+    DeviceArray devicePoints(device, "points", Types::Mixed4, points.size());
+    DeviceArray potential(device, "potential", Types::Mixed, points.size());
     devicePoints.upload(std::move(coordinates));
     for (int first = 0; first < device.numAtoms(); first += PotentialSources) {
         const int end = std::min(device.numAtoms(), first + PotentialSources);
         const Workload work = {static_cast<int>(points.size()), device.layout().warp, 0.25 * (end - first) + 32.0};
-        queryProgram.launchRange("computePotential", work, first, end, order.args(), order.origin, momentArgs(),
-                                 dipoles, devicePoints, potential);
+        queryProgram.launchRange("computePotential", work, named("firstSource", first), named("endSource", end),
+                                 order.args(), order.origin, momentArgs(), induced.dipoles, devicePoints, potential);
     }
     std::vector<double> result = potential.downloadReals();
     result.resize(points.size());

@@ -2,9 +2,11 @@
 #define OPENMMPOLAR_COMMON_MULTIPOLESITES_H_
 
 #include "electrostatics/sites/MultipoleParameters.h"
+#include "electrostatics/sites/MultipoleVariant.h"
 #include "evaluation/Results.h"
 #include "evaluation/Totals.h"
-#include "openmmapi/src/electrostatics/PredictorSchedule.h"
+#include "solver/DipoleHistory.h"
+#include "solver/InducedDipoles.h"
 
 namespace OpenMMPolar {
 
@@ -15,7 +17,7 @@ inline bool hasAllSources(int pass) {
 
 /**
  * The sites: their dipole history in System order, and their state in sorted order. Runs the first and the last stage
- * of an evaluation (kernels/sites.cc), and the queries.
+ * of an evaluation (sites.cc), and the queries.
  */
 class MultipoleSites {
 public:
@@ -24,13 +26,11 @@ public:
                    const MultipoleVariant& variant, const Defines& defines);
     /** The model must live until the next one comes. */
     void upload(const MultipoleModel& model);
-    /** MultipoleVariant::seriesWeights() of that model. */
-    const std::vector<double>& seriesWeights() const { return weights; }
-    int numOrders() const { return static_cast<int>(weights.size()); }
 
     /** Not for replay. A storeSlot of -1 leaves the history alone. */
     void enqueueBeginning(const PredictorSchedule::Plan& newPlan);
-    void enqueuePreparation();
+    /** Gives the sorted ranges to the pair lists' array. */
+    void enqueuePreparation(DeviceArray& ranges);
     void enqueueFinish(Outputs wanted);
     /** The sites' terms of one of the model's derivatives. With a field, it needs SpatialOrder::updateUnwrapping(). */
     void enqueueDerivative(int index);
@@ -38,10 +38,10 @@ public:
     void enqueueDipoleSums();
 
     /** MOMENT_ARGS */
-    KernelArgs momentArgs() { return queryProgram.pack(moments, momentsYz); }
+    KernelArgs momentArgs() { return kernelArgs(moments, momentsYz); }
     /** Reads an array of sorted real4 into System order. */
     std::vector<OpenMM::Vec3> download(DeviceArray& vectors, int set = 0);
-    size_t numDipoleScalars() const { return size_t{4} * variant.numSets * device.numAtoms(); }
+    size_t numDipoleScalars() const { return 4 * induced.numVectors(); }
     /** Contents for `dipoles` that give each set these dipoles, which are in System order. */
     std::vector<double> sortDipoles(const std::vector<OpenMM::Vec3>& ofParticles);
     std::vector<double> computePotential(const std::vector<OpenMM::Vec3>& points);
@@ -52,21 +52,17 @@ private:
     Results& results;
     Totals& totals;
     MultipoleVariant variant;
-    std::vector<double> weights;
     ResultPrograms programs;
     Program queryProgram, derivativeProgram;
-    DeviceArray plan, pastDipoles, pastPositions, momentsYz;
+    DipoleHistory history;
+    DeviceArray momentsYz;
 
 public:
     MultipoleParameters parameters;
-    DeviceArray moments, polarities, ranges;
-    /// For each set. `sources` are the dipoles whose field a pass after the first computes.
-    DeviceArray dipoles, residuals, sources;
-    /// What the two spaces hand on: for each set, fields and (Extrapolated) Hessians; and for each site, a SiteSum.
-    DeviceArray realField, reciprocalField, realHessians, reciprocalHessians, realSums, reciprocalSums;
-    DeviceArray realVirials, reciprocalVirials;
-    /// Direct and Extrapolated polarization: the weight of each order, the field that induces it, and their forces.
-    DeviceArray orderWeights, orderFields, orderForces;
+    InducedDipoles induced;
+    DeviceArray moments, pairRecords;
+    /// What the pair loops and the long-range term leave for each site: a SiteSum, and a virial.
+    DeviceArray realSums, longRangeSums, realVirials, longRangeVirials;
 };
 
 } // namespace OpenMMPolar

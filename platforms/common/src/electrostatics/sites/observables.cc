@@ -1,8 +1,10 @@
 // What the queries compute from solved sites.
-#include "electrostatics/terms/pairModel.cc"
 #include "neighbors/contextPositions.cc"
 #include "primitives/blockSums.cc"
 #include "primitives/laneGroups.cc"
+#include "primitives/multipoles.cc"
+
+#include "physics/core/radial.h"
 
 #include "physics/core/pairTerms.h"
 
@@ -10,7 +12,7 @@
 // A lane group takes one point, and adds the potential of atoms [firstSource, endSource) to its result, in kJ/mol/e.
 KERNEL void computePotential(RANGE_ARGS, int firstSource, int endSource, ORDER_ARGS,
                              GLOBAL const mixed4* RESTRICT origin, MOMENT_ARGS, GLOBAL const real4* RESTRICT dipoles,
-                             GLOBAL const mixed4* RESTRICT points, GLOBAL mixed* RESTRICT results) {
+                             GLOBAL const mixed4* RESTRICT points, GLOBAL mixed* RESTRICT potential) {
     const LaneGroup lanes = JOIN_LANE_GROUP(WARP_SIZE);
     const mixed4 point = points[lanes.sorted], shift = *origin;
     const Position position = encodePosition(point.x - shift.x, point.y - shift.y, point.z - shift.z, 0, box);
@@ -23,7 +25,7 @@ KERNEL void computePotential(RANGE_ARGS, int firstSource, int endSource, ORDER_A
     }
     const real total = laneSum(lanes.size, (real)sum);
     if (lanes.leads)
-        results[lanes.sorted] += COULOMB_CONSTANT * total;
+        potential[lanes.sorted] += COULOMB_CONSTANT * total;
 }
 
 // The three parts of the system's dipole, with the positions unwrapped.

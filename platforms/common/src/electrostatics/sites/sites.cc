@@ -1,12 +1,15 @@
 // The first and the last stage of an evaluation, with one thread for each site.
-#include "electrostatics/sites/controls.cc"
 #include "electrostatics/sites/frames.cc"
+#include "primitives/controls.cc"
 #include "primitives/failures.cc"
 #include "primitives/totalIndices.h"
 #include "solver/predictor.cc"
 
+#include "physics/core/scales.h"
+#include "physics/core/siteTerms.h"
+
 // All that changes from one evaluation to the next arrives here, so the launches that follow can be replayed.
-KERNEL void beginEvaluation(Plan newPlan, GLOBAL Plan* RESTRICT plan, STATUS_ARG) {
+KERNEL void beginEvaluation(NEW_PLAN_ARGS, STATUS_ARG) {
     if (GLOBAL_ID > 0)
         return;
     *plan = newPlan;
@@ -18,10 +21,12 @@ KERNEL void beginEvaluation(Plan newPlan, GLOBAL Plan* RESTRICT plan, STATUS_ARG
 // dipoles.
 KERNEL void prepareSites(ORDER_ARGS, GLOBAL const int* RESTRICT contextSlots, GLOBAL const int4* RESTRICT frames,
                          GLOBAL const real4* RESTRICT localMoments, GLOBAL const real* RESTRICT localMomentsYz,
-                         GLOBAL const real4* RESTRICT particlePolarities, GLOBAL const real2* RESTRICT particleRanges,
+                         GLOBAL const real2* RESTRICT particlePolarizabilities,
+                         GLOBAL const real4* RESTRICT particleRecords, GLOBAL const real2* RESTRICT particleRanges,
                          GROUPS_ARG, CONTROLS_ARG, HISTORY_ARGS, GLOBAL real4* RESTRICT moments,
-                         GLOBAL real* RESTRICT momentsYz, GLOBAL real4* RESTRICT polarities,
-                         GLOBAL real2* RESTRICT ranges, GLOBAL real4* RESTRICT dipoles, RECORD_ARGS, STATUS_ARG) {
+                         GLOBAL real* RESTRICT momentsYz, GLOBAL real2* RESTRICT polarizabilities,
+                         GLOBAL real4* RESTRICT pairRecords, GLOBAL real2* RESTRICT ranges,
+                         GLOBAL real4* RESTRICT dipoles, RECORD_ARGS, STATUS_ARG) {
     const int i = GLOBAL_ID;
     if (i >= numAtoms)
         return;
@@ -29,12 +34,12 @@ KERNEL void prepareSites(ORDER_ARGS, GLOBAL const int* RESTRICT contextSlots, GL
     const int particle = particleOf(position);
     const int4 definition = frames[particle];
     const real momentFactor = controls[groups[particle].x];
-    real4 polarity = particlePolarities[particle];
-    polarity.z *= controls[groups[particle].y];
+    real2 own = particlePolarizabilities[particle];
+    own.x *= controls[groups[particle].y];
     if (momentFactor == 0)
-        polarity.w = (int)polarity.w & ~HasMomentsBit;
+        own.y = (int)own.y & ~HasMomentsBit;
     const bool predicts = MUTUAL && !GIVEN_DIPOLES;
-    const Vectors guess = predicts ? predictDipoles(particle, polarity.z, numAtoms, HISTORY) : zeroVectors();
+    const Vectors guess = predicts ? predictDipoles(particle, own.x, numAtoms, HISTORY) : zeroVectors();
     RECORD_POSITION(i);
     if (predicts && hasMoved(position, numAtoms, HISTORY, box))
         status->moved = 1;
@@ -49,32 +54,20 @@ KERNEL void prepareSites(ORDER_ARGS, GLOBAL const int* RESTRICT contextSlots, GL
         m = inLabFrame(m, frame);
     }
     storeMultipole(i, numAtoms, moments, momentsYz, scaledMultipole(m, momentFactor));
-    polarities[i] = polarity;
+    polarizabilities[i] = own;
+    pairRecords[i] = particleRecords[particle];
     ranges[i] = particleRanges[particle];
     if (!GIVEN_DIPOLES)
         storeVectors(dipoles, i, numAtoms, guess);
 }
 
-// Half the energy of the permanent moments in the potential of all other sites, and of the induced dipoles in the
-// external field. Under Mutual polarization, the term
-// -(mu_d.r_p + mu_p.r_d)/(4 alpha) in the residuals r makes the error of the sum second order in them.
-FUNCTION real siteEnergy(Multipole m, Potential p, Vectors induced, Vectors residual, real polarizability,
-                         real3 field) {
-    real energy = energyIn(p, m) - dot(meanOfSets(induced), field);
-    if (MUTUAL && polarizability > 0)
-        FOR_EACH_SET (set)
-            energy -= SET_WEIGHT * dot(induced.of[set], residual.of[OTHER_SET(set)]) / polarizability;
-    return REAL(0.5) * COULOMB_CONSTANT * energy;
-}
-
 // Gives each site's terms of the totals, and in kJ/mol/nm its shares of force for itself and its Z, X and Y atoms. The
 // host adds what the external field does to the permanent moments' energy and to the charges' virial.
-KERNEL void finishSites(ORDER_ARGS, GLOBAL const int4* RESTRICT frames, MOMENT_ARGS,
-                        GLOBAL const real4* RESTRICT polarities, GLOBAL const real4* RESTRICT dipoles,
-                        GLOBAL const real4* RESTRICT residuals, SITE_SUM_ARGS, GLOBAL const real* RESTRICT realVirials,
-                        GLOBAL const real* RESTRICT reciprocalVirials, GLOBAL const real4* RESTRICT orderForces,
-                        CONTROLS_ARG, HISTORY_ARGS, GLOBAL real* RESTRICT terms, GLOBAL real4* RESTRICT shares,
-                        STATUS_ARG) {
+KERNEL void finishSites(ORDER_ARGS, GLOBAL const int4* RESTRICT frames, MOMENT_ARGS, POLARIZABILITIES_ARG,
+                        GLOBAL const real4* RESTRICT dipoles, GLOBAL const real4* RESTRICT residuals, SITE_SUM_ARGS,
+                        GLOBAL const real* RESTRICT realVirials, GLOBAL const real* RESTRICT longRangeVirials,
+                        GLOBAL const real4* RESTRICT orderForces, CONTROLS_ARG, HISTORY_ARGS,
+                        GLOBAL real* RESTRICT terms, GLOBAL real4* RESTRICT shares, STATUS_ARG) {
     const int i = GLOBAL_ID;
     if (i >= numAtoms || isPassSkipped(status, ResultsPass))
         return;
@@ -85,9 +78,13 @@ KERNEL void finishSites(ORDER_ARGS, GLOBAL const int4* RESTRICT frames, MOMENT_A
     const real3 field = externalField(controls);
     SiteSum sum = TOTAL_SITE_SUM(i);
 #if WANT_ENERGY
-    const Vectors residual = MUTUAL ? loadVectors(residuals, i, numAtoms) : zeroVectors();
-    const real energy =
-        siteEnergy(m, sum.potential, induced, residual, loadPolarity(polarities, i).polarizability, field);
+    real energy = siteEnergy(m, sum.potential, meanOfSets(induced), field);
+    if (MUTUAL) {
+        const Vectors residual = loadVectors(residuals, i, numAtoms);
+        energy += residualEnergy(induced.of[0], induced.of[NUM_SETS - 1], residual.of[0], residual.of[NUM_SETS - 1],
+                                 loadPolarizability(polarizabilities, i).alpha);
+    }
+    energy *= COULOMB_CONSTANT;
     terms[EnergyTotal * numAtoms + i] = energy;
     if (!isfinite(energy))
         ATOMIC_MAX(&status->notFinite, particle + 1);
@@ -111,12 +108,12 @@ KERNEL void finishSites(ORDER_ARGS, GLOBAL const int4* RESTRICT frames, MOMENT_A
     }
     shares[4 * particle] = withW(force, 0);
     if (MUTUAL)
-        remember(position, induced, loadPolarity(polarities, i).polarizability, numAtoms, HISTORY);
+        remember(position, induced, loadPolarizability(polarizabilities, i).alpha, numAtoms, HISTORY);
 #endif
 #if WANT_VIRIAL
     virial = addMatrix(virial, COULOMB_CONSTANT, loadMatrix(realVirials + i, numAtoms));
-    if (PERIODIC)
-        virial = addMatrix(virial, COULOMB_CONSTANT, loadMatrix(reciprocalVirials + i, numAtoms));
+    if (LONG_RANGE)
+        virial = addMatrix(virial, COULOMB_CONSTANT, loadMatrix(longRangeVirials + i, numAtoms));
     storeMatrix(terms + VirialTotal * numAtoms + i, numAtoms, virial);
 #endif
 }

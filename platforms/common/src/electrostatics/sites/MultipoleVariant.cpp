@@ -1,0 +1,62 @@
+#include "electrostatics/sites/MultipoleVariant.h"
+#include "openmmapi/src/electrostatics/model/PairParameters.h"
+#include <algorithm>
+
+namespace OpenMMPolar {
+
+namespace {
+
+template <class Range, class Predicate>
+bool anyOf(const Range& range, Predicate predicate) {
+    return std::any_of(range.begin(), range.end(), predicate);
+}
+
+} // namespace
+
+MultipoleVariant::MultipoleVariant(const MultipoleModel& model)
+    : pairModel(model.pairModel), ewald(model.boundary.usesEwald()),
+      quadrupoles(anyOf(model.sites, [](const auto& site) { return site.hasQuadrupole(); })),
+      polarizable(anyOf(model.sites, [](const auto& site) { return site.polarizability > 0.0; })),
+      mutual(polarizable && model.polarization == PolarizableMultipoleForce::Mutual),
+      extrapolated(polarizable && model.polarization == PolarizableMultipoleForce::Extrapolated),
+      scalesMutual(anyOf(model.scaledPairs, [](const auto& pair) { return pair.mutual != 1.0; })),
+      hasPairTable(!computePairParameters(model, false).table.empty()), derivatives(!model.derivativeNames.empty()),
+      hasField(model.hasField) {
+    // The forces of Direct and Extrapolated polarization need two channels on the mesh, whatever the scales.
+    const bool setsDiffer = anyOf(model.scaledPairs, [](const auto& pair) { return pair.polar != pair.direct; });
+    numSets = polarizable && (setsDiffer || !mutual) ? 2 : 1;
+}
+
+MultipoleVariant MultipoleVariant::withGivenDipoles() const {
+    MultipoleVariant given = *this;
+    given.givenDipoles = given.polarizable = given.mutual = true;
+    given.extrapolated = given.derivatives = false;
+    return given;
+}
+
+std::vector<double> MultipoleVariant::seriesWeights(const MultipoleModel& model) const {
+    return extrapolated ? model.orderWeights : std::vector<double>(polarizable && !mutual ? 1 : 0, 1.0);
+}
+
+MeshSettings MultipoleVariant::meshSettings(const MultipoleModel& model) const {
+    return {model.grid, "coulombInfluence", quadrupoles ? 2 : 1, numSets, mutual};
+}
+
+Defines MultipoleVariant::defines() const {
+    return {{"PAIR_MODEL_HEADER", "physics/models/" + pairModel + ".h"},
+            {"LONG_RANGE", flag(ewald)},
+            {"EWALD", flag(ewald)},
+            {"PACKED_SOURCES", flag(mutual)},
+            {"QUADRUPOLES", flag(quadrupoles)},
+            {"POLARIZABLE", flag(polarizable)},
+            {"MUTUAL", flag(mutual)},
+            {"EXTRAPOLATED", flag(extrapolated)},
+            {"NUM_SETS", std::to_string(numSets)},
+            {"SCALES_MUTUAL", flag(scalesMutual)},
+            {"USES_PAIR_TABLE", flag(hasPairTable)},
+            {"DERIVATIVES", flag(derivatives)},
+            {"HAS_FIELD", flag(hasField)},
+            {"GIVEN_DIPOLES", flag(givenDipoles)}};
+}
+
+} // namespace OpenMMPolar

@@ -1,0 +1,45 @@
+#ifndef OPENMMPOLAR_COMMON_EWALD_H_
+#define OPENMMPOLAR_COMMON_EWALD_H_
+
+#include "electrostatics/sites/MultipoleSites.h"
+#include "electrostatics/terms/LongRangeTerm.h"
+#include "mesh/Mesh.h"
+
+namespace OpenMMPolar {
+
+/** The long-range part of Ewald summation: the mesh, the self terms and the neutralizing background (ewald.cc). */
+class Ewald : public LongRangeTerm {
+public:
+    Ewald(Device& device, SpatialOrder& order, MultipoleSites& sites, DeviceArray& status, Totals& totals,
+          const MultipoleModel& model, const MultipoleVariant& variant, const Defines& defines);
+
+    void upload(const MultipoleModel& model) override;
+    void prepare(const MultipoleControls& controls, double headroom) override;
+    void enqueueSetup() override { mesh.enqueueSplines(sites.momentArgs()); }
+    void enqueueField(int pass) override;
+    void enqueueForces(Outputs wanted, bool withField) override;
+
+private:
+    /** The unscaled moments of one group of sites. */
+    struct Group {
+        double netCharge = 0.0;
+        Mesh::SourceBounds largest;
+    };
+
+    void enqueueGather(int pass);
+
+    Device& device;
+    MultipoleSites& sites;
+    DeviceArray& status;
+    Totals& totals;
+    bool mergesSets;
+    double beta = 0.0, uploadedCharge = 0.0;
+    std::vector<Group> groups;
+    Mesh mesh;
+    ResultPrograms programs;
+    DeviceArray netCharge, mergedDipoles;
+};
+
+} // namespace OpenMMPolar
+
+#endif

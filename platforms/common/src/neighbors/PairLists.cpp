@@ -1,0 +1,81 @@
+#include "neighbors/PairLists.h"
+#include <algorithm>
+#include <cmath>
+
+namespace OpenMMPolar {
+
+namespace {
+
+/// The near row of an atom in a protein, with room to spare.
+constexpr double UsualNearPairs = 64.0;
+
+} // namespace
+
+PairLists::PairLists(Device& device, SpatialOrder& order, double cutoff, bool keepsCouplings, const Defines& defines)
+    : device(device), order(order), keepsCouplings(keepsCouplings), cutoff(cutoff),
+      program(device, "neighbors/buildLists.cc", defines), scaledPairs(device),
+      scales(device, "scales", Types::Real4, 0), farLists(device, "farLists", Types::Int, 0),
+      nearLists(device, "nearLists", Types::Int, 0), listLengths(device, "listLengths", Types::Int4, device.numAtoms()),
+      ranges(device, "ranges", Types::Real2, device.numAtoms()), couplings(device, "couplings", Types::Int2, 0) {
+    setCapacities(order.isPeriodic() ? order.expectedNeighbors(cutoff) : 0.0, UsualNearPairs);
+}
+
+void PairLists::upload(double newCutoff, const std::vector<ScaledPair>& pairs) {
+    cutoff = newCutoff;
+    // Pairs with the same scale factors form a class.
+    std::vector<double> table = {1.0, 1.0, 1.0, 1.0};
+    std::map<std::array<double, 4>, int> classes;
+    std::vector<std::vector<int>> partners(device.numAtoms());
+    for (const ScaledPair& pair : pairs) {
+        const std::array<double, 4> factors = {pair.permanent, pair.direct, pair.polar, pair.mutual};
+        const auto [known, isNew] = classes.try_emplace(factors, table.size() / 4);
+        if (isNew)
+            table.insert(table.end(), factors.begin(), factors.end());
+        partners[pair.first].push_back(PartnerTable::entry(pair.second, known->second));
+        partners[pair.second].push_back(PartnerTable::entry(pair.first, known->second));
+    }
+    scales.upload(std::move(table));
+    scaledPairs.upload(partners);
+}
+
+void PairLists::setCapacities(double far, double near) {
+    const auto withMargin = [&](double length) {
+        return 8 * static_cast<int>(std::ceil(std::min<double>(1.2 * length, device.numAtoms()) / 8));
+    };
+    farCapacity = withMargin(far);
+    nearCapacity = withMargin(near);
+    const size_t numAtoms = device.numAtoms(), readAhead = device.layout().warp;
+    farLists.resize(numAtoms * farCapacity + readAhead);
+    nearLists.resize(numAtoms * nearCapacity);
+    couplings.resize(keepsCouplings ? numAtoms * nearCapacity : 0);
+    expectedFar = far;
+    expectedNear = near;
+}
+
+void PairLists::grow(const Status& status) {
+    const double far = expectedFar, near = expectedNear;
+    setCapacities(std::max<double>(far, status.farNeeded), std::max<double>(near, status.nearNeeded));
+    try {
+        device.requireMemory();
+    } catch (const OpenMM::OpenMMException&) {
+        setCapacities(far, near); // Other positions may fit.
+        throw;
+    }
+}
+
+KernelArgs PairLists::rowArgs() {
+    return kernelArgs(named("farCapacity", farCapacity), named("nearCapacity", nearCapacity), farLists, nearLists,
+                      listLengths);
+}
+
+Workload PairLists::work(int numLanes) const {
+    const int pairs = order.isPeriodic() ? farCapacity + nearCapacity : device.numAtoms();
+    return {device.numAtoms(), numLanes, static_cast<double>(pairs)};
+}
+
+void PairLists::enqueueBuild(DeviceArray& polarizabilities, DeviceArray& coincidentWith, DeviceArray& status) {
+    program.launchRange("buildPairLists", work(device.layout().search), args(), order.cellStarts,
+                        named("cutoff", cutoff), polarizabilities, coincidentWith, status);
+}
+
+} // namespace OpenMMPolar

@@ -1,0 +1,24 @@
+#ifndef OPENMMPOLAR_COMMON_VDWVARIANT_H_
+#define OPENMMPOLAR_COMMON_VDWVARIANT_H_
+
+#include "openmmapi/src/vdw/VdwModel.h"
+#include "runtime/KernelVariant.h"
+#include <algorithm>
+
+namespace OpenMMPolar {
+
+/** What vdw.cc is compiled for. */
+inline Defines vdwDefines(const VdwModel& model) {
+    const auto isScaled = [](const VdwSite& site) { return site.scale != 1.0; };
+    Defines defines = pairSumDefines(model.boundary);
+    defines.insert({{"LENNARD_JONES", flag(model.potential == BufferedVdwForce::LennardJones)},
+                    {"SOFTCORE", flag(model.alchemicalMethod != BufferedVdwForce::None)},
+                    {"ANNIHILATE", flag(model.alchemicalMethod == BufferedVdwForce::Annihilate)},
+                    {"DERIVATIVES", flag(model.wantsLambdaDerivative)},
+                    {"SCALED", flag(std::any_of(model.sites.begin(), model.sites.end(), isScaled))}});
+    return defines;
+}
+
+} // namespace OpenMMPolar
+
+#endif

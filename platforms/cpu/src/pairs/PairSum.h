@@ -1,0 +1,174 @@
+#ifndef OPENMMPOLAR_CPU_PAIRSUM_H_
+#define OPENMMPOLAR_CPU_PAIRSUM_H_
+
+#include "neighbors/NeighborFilter.h"
+#include "openmmapi/src/core/Boundary.h"
+#include "openmmapi/src/vdw/VdwModel.h"
+#include "runtime/Wide.h"
+
+namespace OpenMMPolar::Cpu::POLAR_ISA {
+
+/**
+ * The search for pairs, with a function of the distance that its user supplies. Each pair is used once from each end,
+ * straight from the filter. A pair function serves one site, and has
+ *
+ *     HasSoftCore                                  whether any pair can be alchemical
+ *     Pair describe(const int* others)             for a batch; it has `strength`, a factor, and `isAlchemical`
+ *     PairTerm term(Pair, distance, inverseR, eta) whose strength is 0 for the padding site
+ */
+class PairSum {
+public:
+    /** In kJ/mol. A site has half of each of its pairs. */
+    struct Totals {
+        double energy, byLambda;
+        Scalar::Matrix virial;
+
+        void operator+=(const Totals& part) {
+            energy += part.energy;
+            byLambda += part.byLambda;
+            virial += part.virial;
+        }
+    };
+    struct Request {
+        const char* forceName;
+        const Structure& structure; ///< of the particles, for errors
+        SoftCore softCore;
+        bool wantVirial; ///< otherwise it is zero
+    };
+
+    PairSum(ThreadTeam& team, const Boundary& boundary, const std::vector<std::vector<int>>& excluded);
+
+    /** Takes the positions of the sites; see SpatialOrder::update(). */
+    void place(const Structure& sites, bool useSkin, Purpose purpose) {
+        order.update(team, sites, boundary.cutoff, useSkin, purpose);
+    }
+    const SpatialOrder& getOrder() const { return order; }
+
+    /**
+     * Sums functionOf(sorted) over each site's pairs, as a stage, and calls take(particle, force, totals) for the site.
+     * Throws if sites that interact coincide.
+     */
+    template <class FunctionOf, class Take>
+    Totals sum(const char* stage, const Request& request, const FunctionOf& functionOf, const Take& take) {
+        return team.sumChunks<Totals>(stage, order.numSites(), BlockSites, [&](int begin, int end, int thread) {
+            Totals ofChunk{};
+            for (int sorted = begin; sorted < end; sorted++) {
+                Totals totals{};
+                const Vector force =
+                    sumSite(functionOf(sorted), sorted, findNeighbors(sorted, filters[thread]), request, totals);
+                take(order.particleOf(sorted), force, totals);
+                ofChunk += totals;
+            }
+            return ofChunk;
+        });
+    }
+    size_t bytes() const { return exclusions.bytes() + order.bytes() + filters.size() * filters[0].bytes(); }
+
+private:
+    template <class Function>
+    struct Batch {
+        typename Function::Pair pair;
+        Wide::real3 r;
+        Real distance, inverseR;
+        Real factor, eta; ///< 1 and 0, unless the pair is alchemical
+    };
+
+    Span<int> findNeighbors(int sorted, NeighborFilter& filter) const;
+
+    template <class Function>
+    Vector sumSite(const Function& function, int sorted, Span<int> neighbors, const Request& request,
+                   Totals& totals) const {
+        Vector force{};
+        Batch<Function> batches[RunLength];
+        for (int first = 0; first < neighbors.size(); first += RunLength * Lanes) {
+            const int count = std::min(RunLength, (neighbors.size() - first) / Lanes);
+            loadBatches(function, sorted, neighbors.begin() + first, count, request, batches);
+            force += sumBatches(batches, count, request, totals);
+        }
+        return force;
+    }
+
+    template <class Function>
+    INLINE void loadBatches(Function function, int sorted, const int* others, int count, const Request& request,
+                            Batch<Function>* batches) const {
+        using namespace Wide;
+        const Origin origin(order.getPositions(), sorted);
+        for (Batch<Function>* b = batches; b < batches + count; b++, others += Lanes) {
+            auto pair = function.describe(others);
+            b->r = origin.toSites(others);
+            real r2 = dot(b->r, b->r), factor = 1, eta = 0;
+            if (Function::HasSoftCore) {
+                b->factor = factor =
+                    select(pair.isAlchemical, real(static_cast<float>(request.softCore.strength)), factor);
+                b->eta = eta = select(pair.isAlchemical, real(static_cast<float>(request.softCore.eta)), eta);
+            }
+            if (Mask touches = r2 < REAL(MinSeparation * MinSeparation); RARELY(any(touches))) {
+                Mask isHard = touches & (eta == 0);
+                forEachLane(isHard & (pair.strength * factor != 0), [&](int lane) {
+                    failCoincidentSites(request.forceName, request.structure, order.particleOf(sorted),
+                                        order.particleOf(others[lane]));
+                });
+                pair.strength = select(isHard, REAL(0), pair.strength);
+                r2 = select(isHard, REAL(1), max(r2, REAL(1e-30)));
+            }
+            b->pair = pair;
+            b->distance = r2;
+        }
+        for (Batch<Function>* b = batches; b < batches + count; b++) {
+            b->distance = sqrt(b->distance);
+            b->inverseR = 1 / b->distance;
+        }
+    }
+
+    /** Adds to the totals, and returns the force. */
+    template <class Function>
+    INLINE Vector sumBatches(const Batch<Function>* batches, int count, const Request& request, Totals& totals) const {
+        using namespace Wide;
+        PairTerm terms[RunLength];
+        for (int k = 0; k < count; k++) {
+            const Batch<Function>& b = batches[k];
+            terms[k] = Function::term(b.pair, b.distance, b.inverseR, Function::HasSoftCore ? b.eta : 0);
+        }
+        const auto widen = [](double value) { return real(static_cast<float>(value)); };
+        const SoftCore& core = request.softCore;
+        SoftCoreFactors factors = {widen(core.strength), widen(core.eta), widen(core.strengthSlope),
+                                   widen(core.etaSlope)};
+        const bool hasSwitch = boundary.hasSwitch(), wantVirial = request.wantVirial;
+        real cutoff = widen(boundary.cutoff), inverseWidth = widen(1 / (boundary.cutoff - boundary.switching));
+        real energy = 0, byLambda = 0;
+        real3 force = zero3();
+        Matrix work = zeroMatrix(); // the sum of force r^T
+        for (int k = 0; k < count; k++) {
+            const Batch<Function>& b = batches[k];
+            PairTerm term = hasSwitch ? tapered(terms[k], b.distance, cutoff, inverseWidth) : terms[k];
+            if (Function::HasSoftCore) {
+                byLambda += select(b.pair.isAlchemical, lambdaDerivative(term, factors), REAL(0));
+                // A term that overflows counts for nothing where its factor is zero.
+                term.energy = select(b.factor > 0, term.energy * b.factor, REAL(0));
+                term.slope = select(b.factor > 0, term.slope * b.factor, REAL(0));
+            }
+            real3 pairForce = b.r * b.inverseR * term.slope;
+            energy += term.energy;
+            force += pairForce;
+            if (wantVirial)
+                work = addProduct(work, pairForce, b.r);
+        }
+        const Quad sums = POLAR_ISA::sumLanes(force.x, force.y, force.z, energy);
+        totals.energy += 0.5 * sums.w;
+        if (Function::HasSoftCore)
+            totals.byLambda += 0.5 * POLAR_ISA::sumLanes(byLambda);
+        if (wantVirial)
+            totals.virial = Scalar::addMatrix(totals.virial, -0.5, Wide::sumLanes(work));
+        return {sums.x, sums.y, sums.z};
+    }
+
+    ThreadTeam& team;
+    const Boundary boundary;
+    Table<int> exclusions; ///< by particle
+    SpatialOrder order;
+    std::vector<NeighborFilter> filters;
+};
+
+} // namespace OpenMMPolar::Cpu::POLAR_ISA
+
+#endif
