@@ -38,7 +38,7 @@ def build(settings: Settings) -> tuple[str, Array]:
     multipoles.addParticleScaling([ION], multipoles=parameter, polarizability=parameter)
     multipoles.addEnergyParameterDerivative(parameter)
 
-    vdw = next(BufferedVdwForce.cast(force) for force in system.getForces() if BufferedVdwForce.isinstance(force))
+    vdw = next(force for force in system.getForces() if isinstance(force, BufferedVdwForce))
     parent, sigma, epsilon, reduction, _, atom_type, scale = vdw.getParticleParameters(ION)
     vdw.setParticleParameters(ION, parent, sigma, epsilon, reduction, True, atom_type, scale)
     vdw.setAlchemicalMethod(vdw.Decouple)

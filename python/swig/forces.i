@@ -1,7 +1,7 @@
 // The forces, with the Python interface of OpenMM's AMOEBA forces.
 
 %{
-/** OpenMM hands out the plugin's forces as plain Forces, also in copies and pickles, so go by the dynamic type. */
+/** A handle that OpenMM's module has made has the type Force, so go by the dynamic type. */
 template <class Derived>
 static Derived* toForce(PyObject* object, swig_type_info* forceType, int flags) {
     void* force = nullptr;
@@ -9,20 +9,30 @@ static Derived* toForce(PyObject* object, swig_type_info* forceType, int flags) 
         return nullptr;
     return dynamic_cast<Derived*>(static_cast<OpenMM::Force*>(force));
 }
+
+/** Sets the error for an argument that toForce() refused. A wrapper of a deleted force has one of its own. */
+static void refuseForce(PyObject* object, const char* message) {
+    PyObject* handle = PyObject_GetAttrString(object, "this");
+    if (handle != nullptr || PyErr_ExceptionMatches(PyExc_AttributeError))
+        PyErr_SetString(PyExc_TypeError, message);
+    Py_XDECREF(handle);
+}
 %}
 
 %define PLUGIN_FORCE(NAME)
 %typemap(in) OpenMMPolar::NAME*, const OpenMMPolar::NAME& {
     $1 = toForce<OpenMMPolar::NAME>($input, $descriptor(OpenMM::Force*), $disown);
-    if ($1 == nullptr)
-        SWIG_exception_fail(SWIG_TypeError, "expected a " #NAME);
+    if ($1 == nullptr) {
+        refuseForce($input, "expected a " #NAME);
+        SWIG_fail;
+    }
 }
 %typemap(typecheck, precedence=SWIG_TYPECHECK_POINTER) const OpenMMPolar::NAME& {
     $1 = toForce<OpenMMPolar::NAME>($input, $descriptor(OpenMM::Force*), 0) != nullptr;
 }
 %copyctor OpenMMPolar::NAME;
 %extend OpenMMPolar::NAME {
-    /** Tells whether a force is of this class. OpenMM itself returns the plugin's forces as plain Force objects. */
+    /** Tells whether a force is of this class, whatever the class of its Python object. */
     static bool isinstance(PyObject* force) {
         return toForce<OpenMMPolar::NAME>(force, SWIGTYPE_p_OpenMM__Force, 0) != nullptr;
     }
@@ -32,7 +42,16 @@ static Derived* toForce(PyObject* object, swig_type_info* forceType, int flags) 
     @staticmethod
     def cast(force):
         """Gives a force of this class its type back. The result refers to the same force and shares its owner."""
-        return _ownership.cast(force, NAME)
+        return _force_objects.cast(force, NAME)
+    %}
+}
+%enddef
+
+// Names the class of OpenMM's that a force replaces. In Python the force becomes a subclass of it.
+%define REPLACES(NAME, STOCK)
+%extend OpenMMPolar::NAME {
+    %pythoncode %{
+    _replaces = openmm.STOCK
     %}
 }
 %enddef
@@ -114,6 +133,7 @@ WRAPPED_IN_PYTHON(setParticleScalingParameters)
 
 // alpha is the Ewald parameter in this class, and the softcore parameter in the next.
 INPUT_VALUE(double, alpha, "1/nm")
+REPLACES(PolarizableMultipoleForce, AmoebaMultipoleForce)
 %include "openmmpolar/PolarizableMultipoleForce.h"
 %clear double alpha;
 
@@ -143,4 +163,19 @@ INPUT_VALUE(double, alpha, "1/nm")
         return (self._addParticleWithType if has_type else self._addParticleWithParameters)(*args, **kwargs)
     %}
 }
+%pythonprepend setParticleExclusions %{ earlier = BufferedVdwForce.getParticleExclusions(self, particleIndex) %}
+%pythonappend setParticleExclusions %{
+    if earlier:
+        given = BufferedVdwForce.getParticleExclusions(self, particleIndex)[len(earlier):]
+        _arguments.warn_of_kept_exclusions(particleIndex, earlier, given)
+%}
+REPLACES(BufferedVdwForce, AmoebaVdwForce)
 %include "openmmpolar/BufferedVdwForce.h"
+
+// This must follow every class.
+%define REGISTER(NAME)
+%pythoncode %{
+_force_objects.register(NAME)
+%}
+%enddef
+POLAR_FOR_EACH_FORCE(REGISTER)

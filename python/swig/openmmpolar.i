@@ -1,7 +1,7 @@
 %module(package="openmmpolar._core", docstring="The classes and functions that SWIG wraps.") bindings
 
 %pythonbegin %{
-from . import arguments as _arguments, ownership as _ownership, reports as _reports
+from . import arguments as _arguments, force_objects as _force_objects, reports as _reports
 %}
 
 %begin %{
@@ -24,9 +24,10 @@ from . import arguments as _arguments, ownership as _ownership, reports as _repo
 %import "openmmpolar/SolverStatistics.h"
 
 %include "forces.i"
+%include "lifetime.i"
 
-%pythonappend accelerate %{ _ownership.keep_alive(val, system) %}
-%pythonappend findForce %{ _ownership.keep_alive(val, system) %}
+%pythonappend accelerate %{ _force_objects.keep_alive(val, system) %}
+%pythonappend findForce %{ _force_objects.keep_alive(val, system) %}
 %include "openmmpolar/Accelerate.h"
 
 RELEASE_GIL(getDeviceReport)

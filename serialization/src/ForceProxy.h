@@ -3,6 +3,7 @@
 
 #include "XmlElement.h"
 #include "openmm/serialization/SerializationProxy.h"
+#include "openmmapi/src/interop/IdleValues.h"
 #include <memory>
 #include <typeinfo>
 
@@ -37,6 +38,8 @@ public:
 
     void serialize(const void* object, OpenMM::SerializationNode& node) const override {
         const auto& force = *static_cast<const Force*>(object);
+        // Reading accepts every idle value, so a copy would hide this error.
+        IdleValues::refuse(force);
         ElementWriter root(node);
         root.set("version", version).setText("name", force.getName()).set("forceGroup", force.getForceGroup());
         write(root, force);
@@ -51,7 +54,9 @@ public:
         if (stored > version)
             validator.fail("the XML has format version ", stored, ", but this release reads only up to version ",
                            version, ". Install a newer release of openmm-polar.");
-        validator.requirePositive("XML format version", stored);
+        if (stored < 1)
+            validator.fail("the XML format version is ", stored, ", but versions start at 1, so the file is damaged. ",
+                           "Restore it, or write it again.");
         if (node.getChildren().empty() || node.getChildren().back().getName() != EndMarker)
             validator.fail("the XML does not end with <", EndMarker,
                            "/>, so it has been cut short. Restore the file, or write it again.");
@@ -62,6 +67,7 @@ public:
         force->setName(root.getText("name"));
         force->setForceGroup(group);
         read(root, stored, *force);
+        IdleValues::accept(*force);
         return force.release();
     }
 

@@ -8,6 +8,7 @@
 #include "openmm/CustomCompoundBondForce.h"
 #include "openmm/HarmonicBondForce.h"
 #include "openmm/HippoNonbondedForce.h"
+#include "openmmapi/src/interop/Removal.h"
 #include <cmath>
 
 using namespace OpenMM;
@@ -137,4 +138,19 @@ TEST(Accelerate, ReachesIntoOtherForces) {
     Simulation simulation(source);
     EXPECT_NEAR(simulation.energy(), expected, 1e-6 * std::abs(expected));
     EXPECT_TRUE(failsWith([&] { multipoles.getSolverStatistics(simulation.context); }, {"not present"}));
+}
+
+TEST(Accelerate, RemovedForceLastsAsLongAsItsContext) {
+    StockSystem source(false);
+    Multipoles& multipoles = accelerate(source.system);
+    const std::weak_ptr record = OpenMMPolar::ForceLifetime::of(multipoles)->share();
+    {
+        Simulation simulation(source);
+        const double expected = simulation.energy();
+        EXPECT_EQ(OpenMMPolar::removeForce(source.system, multipoles).size(), 1U);
+        EXPECT_EQ(source.system.getNumForces(), 1);
+        EXPECT_FALSE(record.expired());
+        EXPECT_NEAR(simulation.energy(), expected, 1e-6 * std::abs(expected));
+    }
+    EXPECT_TRUE(record.expired());
 }

@@ -11,6 +11,10 @@ from openmm import app, unit
 import openmmpolar
 from support import amoeba
 
+STOCK_CLASSES = {
+    openmmpolar.PolarizableMultipoleForce: openmm.AmoebaMultipoleForce,
+    openmmpolar.BufferedVdwForce: openmm.AmoebaVdwForce,
+}
 POSITIONS = [
     openmm.Vec3(*position)
     for position in [
@@ -59,10 +63,7 @@ def accelerated_dimer():
 
 def only_force(system, force_class):
     """The System's one force of a class of OpenMM's or of the plugin's."""
-    if hasattr(force_class, "cast"):
-        (force,) = [force_class.cast(force) for force in system.getForces() if force_class.isinstance(force)]
-    else:
-        (force,) = [force for force in system.getForces() if isinstance(force, force_class)]
+    (force,) = [force for force in system.getForces() if isinstance(force, force_class)]
     return force
 
 

@@ -7,7 +7,7 @@ import weakref
 
 import openmm
 import pytest
-from binding_helpers import accelerated_dimer, energy_of, only_force, reference_context, stock_dimer
+from binding_helpers import STOCK_CLASSES, accelerated_dimer, energy_of, only_force, reference_context, stock_dimer
 from openmm import OpenMMException, XmlSerializer
 
 import openmmpolar
@@ -25,7 +25,7 @@ def test_accelerate_returns_the_systems_force_and_keeps_the_energy():
     system = stock_dimer()
     force = openmmpolar.accelerate(system)
     assert type(force) is PolarizableMultipoleForce
-    assert not any(isinstance(old, openmm.AmoebaMultipoleForce | openmm.AmoebaVdwForce) for old in system.getForces())
+    assert not any(type(old) in STOCK_CLASSES.values() for old in system.getForces())
     assert energy_of(reference_context(system)) == pytest.approx(energy_of(reference_context(stock_dimer())), rel=1e-6)
     force.setForceGroup(7)
     assert openmmpolar.findForce(system).getForceGroup() == 7
@@ -67,8 +67,10 @@ def test_force_keeps_its_system_alive_but_its_copies_do_not(get_force):
 @both_classes
 def test_isinstance_and_cast(force_class):
     system = accelerated_dimer()
-    (plain,) = filter(force_class.isinstance, system.getForces())
-    assert type(plain) is openmm.Force
+    # Release 0.1.0 pickled a force from getForce() as a plain Force, and so it comes back.
+    plain = openmm.Force.__new__(openmm.Force)
+    plain.__setstate__(XmlSerializer.serialize(only_force(system, force_class)))
+    assert force_class.isinstance(plain)
     force_class.cast(plain).setName("renamed")
     assert plain.getName() == "renamed"
     for other in (None, "text", system, openmm.AmoebaMultipoleForce(), openmm.AmoebaVdwForce()):

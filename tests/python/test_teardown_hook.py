@@ -141,9 +141,17 @@ LIST_PATCHES = """
 """
 
 
-def test_without_a_gpu_platform_only_the_minimizer_is_patched():
+def test_without_a_gpu_platform_nothing_is_patched_for_device_faults():
     script = "import os; os.environ['OPENMM_PLUGIN_DIR'] = os.devnull; import openmm, openmmpolar"
-    assert run_script(script, LIST_PATCHES).stdout.split() == ["LocalEnergyMinimizer.minimize"]
+    assert run_script(script, LIST_PATCHES).stdout.split() == [
+        "ATMForce.getForce",
+        "CustomCVForce.getCollectiveVariable",
+        "LocalEnergyMinimizer.minimize",
+        "System.getForce",
+        "System.removeForce",
+        "XmlSerializer._cloneForce",
+        "XmlSerializer._deserializeForce",
+    ]
 
 
 def test_step_is_patched_only_for_integrators_that_run_on_a_gpu_platform():

@@ -12,8 +12,14 @@ STOCK_EPSILON = 1e-9
 _results = {}
 
 
+def _require_stock(case):
+    """The plugin's forces are instances of stock's classes, so they would pass for their own oracle."""
+    assert {type(case.multipoles), type(case.vdw)} <= {openmm.AmoebaMultipoleForce, openmm.AmoebaVdwForce, type(None)}
+
+
 def stock_run(case, integrator=None):
     """The case as it is, on stock Reference with a tight solver target."""
+    _require_stock(case)
     case = case.copy()
     if case.multipoles is not None:
         case.multipoles.setMutualInducedTargetEpsilon(STOCK_EPSILON)
@@ -23,6 +29,7 @@ def stock_run(case, integrator=None):
 
 def stock_result(case, positions=None, box=None, groups=NONBONDED, dipoles=False, vdw_lambda=1.0):
     """What stock Reference gives for the multipoles and vdW. Each answer is computed once per process."""
+    _require_stock(case)
     positions = case.positions if positions is None else positions
     box = case.box if box is None else box
     system = openmm.XmlSerializer.serialize(case.system), case.vdw and case.vdw.getUseDispersionCorrection()

@@ -4,8 +4,9 @@
 #include "openmm/Context.h"
 #include "openmm/Force.h"
 #include "openmm/Vec3.h"
+#include "openmmpolar/ForceLifetime.h"
 #include <array>
-#include <memory>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -86,12 +87,16 @@ public:
      */
     int addParticle(int parentIndex, int typeIndex, double reductionFactor, bool isAlchemical = false,
                     double scaleFactor = 1.0);
-    /** Gets a particle's parameters, in the units of addParticle(). */
+    /**
+     * Gets a particle's parameters, in the units of addParticle(). As in AmoebaVdwForce, a particle with a type has the
+     * placeholders 1 and 0 for sigma and epsilon: getParticleTypeParameters() gives the values that act.
+     */
     void getParticleParameters(int particleIndex, int& parentIndex, double& sigma, double& epsilon,
                                double& reductionFactor, bool& isAlchemical, int& typeIndex, double& scaleFactor) const;
     /**
-     * Sets a particle's parameters, in the units of addParticle(). With particle types, sigma and epsilon have no
-     * effect. Without them, typeIndex has none.
+     * Sets a particle's parameters, in the units of addParticle(). With particle types, sigma and epsilon must be those
+     * that getParticleParameters() gave, or the type's own. Without them, typeIndex must be the one that it gave, or
+     * -1. Other values would have no effect, so using or storing the force then throws.
      */
     void setParticleParameters(int particleIndex, int parentIndex, double sigma, double epsilon, double reductionFactor,
                                bool isAlchemical = false, int typeIndex = -1, double scaleFactor = 1.0);
@@ -105,7 +110,8 @@ public:
 
     /**
      * Overrides the combining rules for two types, and returns the index of the entry. Here sigma, in nm, is the
-     * pair's distance, not a radius; epsilon is in kJ/mol. Of two entries for one pair, the later counts.
+     * pair's distance, not a radius; epsilon is in kJ/mol. Of two entries for one pair, the later counts. The
+     * particles must have types.
      */
     int addTypePair(int type1, int type2, double sigma, double epsilon);
     /** Gets a type pair's parameters, in the order and units of addTypePair(). */
@@ -199,7 +205,8 @@ protected:
     OpenMM::ForceImpl* createImpl() const override;
 
 private:
-    friend class Accelerator;
+    friend class ForceLifetime;
+    friend class IdleValues;
 
     struct Particle {
         int parent;
@@ -217,6 +224,8 @@ private:
     };
 
     int appendParticle(const Particle& particle, bool hasType);
+    bool holdsIdleValue(const Particle& particle, const Particle& accepted) const;
+    void acceptMatchesOfTypes();
 
     NonbondedMethod nonbondedMethod = NoCutoff;
     PotentialFunction potentialFunction = Buffered147;
@@ -233,8 +242,11 @@ private:
     std::vector<std::vector<int>> exclusionLists;
     std::vector<ParticleType> types;
     std::vector<TypePair> typePairs;
-    // What accelerate() took out of the System, kept so that references to it stay valid.
-    std::vector<std::shared_ptr<const OpenMM::Force>> retiredForces;
+    // See IdleValues. The map has only the particles with an idle value, each with what it held before.
+    std::map<int, Particle> acceptedParticles;
+    std::vector<ParticleType> acceptedTypes;
+    std::vector<TypePair> acceptedTypePairs;
+    ForceLifetime lifetime;
 };
 
 } // namespace OpenMMPolar

@@ -5,9 +5,9 @@
 #include "openmm/Force.h"
 #include "openmm/Vec3.h"
 #include "openmmpolar/EnergyComponents.h"
+#include "openmmpolar/ForceLifetime.h"
 #include "openmmpolar/SolverStatistics.h"
 #include <array>
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -119,7 +119,8 @@ public:
     void getPMEParameters(double& alpha, int& nx, int& ny, int& nz) const;
     /**
      * Sets the Ewald parameter alpha, in 1/nm, and the grid size. If alpha or nx is 0, as by default, all four follow
-     * from the error tolerance and the System's default box.
+     * from the error tolerance and the System's default box. A new alpha without a grid, or a new grid without an
+     * alpha, would have no effect, so using or storing the force with PME then throws.
      */
     void setPMEParameters(double alpha, int nx, int ny, int nz);
     /** Gets the Ewald parameter alpha, in 1/nm, and the grid size in use. A platform may round the grid up. */
@@ -350,7 +351,8 @@ protected:
     OpenMM::ForceImpl* createImpl() const override;
 
 private:
-    friend class Accelerator;
+    friend class ForceLifetime;
+    friend class IdleValues;
 
     struct Multipole {
         double charge;
@@ -392,8 +394,10 @@ private:
     std::vector<int> derivatives; // indices of global parameters
     std::vector<ParticleScaling> scalings;
     std::array<std::string, 3> fieldNames;
-    // What accelerate() took out of the System, kept so that references to it stay valid.
-    std::vector<std::shared_ptr<const OpenMM::Force>> retiredForces;
+    // See IdleValues.
+    double acceptedAlpha = 0.0;
+    std::array<int, 3> acceptedGrid{};
+    ForceLifetime lifetime;
 };
 
 } // namespace OpenMMPolar

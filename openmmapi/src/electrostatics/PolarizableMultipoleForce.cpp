@@ -1,6 +1,7 @@
 #include "openmmpolar/PolarizableMultipoleForce.h"
 #include "openmmapi/src/core/Constants.h"
 #include "openmmapi/src/core/Validation.h"
+#include "openmmapi/src/interop/IdleValues.h"
 #include <algorithm>
 
 namespace OpenMMPolar {
@@ -69,6 +70,9 @@ void PolarizableMultipoleForce::getPMEParameters(double& alpha, int& nx, int& ny
 void PolarizableMultipoleForce::setPMEParameters(double alpha, int nx, int ny, int nz) {
     ewaldAlpha = alpha;
     grid = {nx, ny, nz};
+    // Both act now. Setting one of them to 0 later is a valid way back to automatic parameters.
+    if (alpha != 0.0 && nx != 0)
+        IdleValues::accept(*this);
 }
 
 double PolarizableMultipoleForce::getAEwald() const {
@@ -76,7 +80,7 @@ double PolarizableMultipoleForce::getAEwald() const {
 }
 
 void PolarizableMultipoleForce::setAEwald(double aewald) {
-    ewaldAlpha = aewald;
+    setPMEParameters(aewald, grid[0], grid[1], grid[2]);
 }
 
 void PolarizableMultipoleForce::getPmeGridDimensions(std::vector<int>& gridDimension) const {
@@ -85,7 +89,7 @@ void PolarizableMultipoleForce::getPmeGridDimensions(std::vector<int>& gridDimen
 
 void PolarizableMultipoleForce::setPmeGridDimensions(const std::vector<int>& gridDimension) {
     Validator(MultipoleForceName).requireLength("list of grid sizes", gridDimension.size(), grid.size());
-    std::copy(gridDimension.begin(), gridDimension.end(), grid.begin());
+    setPMEParameters(ewaldAlpha, gridDimension[0], gridDimension[1], gridDimension[2]);
 }
 
 int PolarizableMultipoleForce::getPmeBSplineOrder() const {

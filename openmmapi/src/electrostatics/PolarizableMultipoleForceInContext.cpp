@@ -1,6 +1,7 @@
 // The methods of PolarizableMultipoleForce that act on a Context. Each hands over to its Impl there.
 
 #include "openmmapi/src/electrostatics/PolarizableMultipoleForceImpl.h"
+#include "openmmapi/src/interop/Removal.h"
 
 using namespace OpenMM;
 
@@ -13,7 +14,7 @@ using Impl = PolarizableMultipoleForceImpl;
 } // namespace
 
 ForceImpl* PolarizableMultipoleForce::createImpl() const {
-    return new Impl(*this);
+    return new HoldingImpl<Impl>(*this, lifetime);
 }
 
 void PolarizableMultipoleForce::getPMEParametersInContext(const Context& context, double& alpha, int& nx, int& ny,

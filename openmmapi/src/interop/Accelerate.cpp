@@ -6,6 +6,7 @@
 #include "openmm/CustomBondForce.h"
 #include "openmm/CustomCompoundBondForce.h"
 #include "openmm/HippoNonbondedForce.h"
+#include "openmmapi/src/interop/IdleValues.h"
 #include "openmmapi/src/interop/StockConversion.h"
 #include "openmmapi/src/interop/privates/OpenMMPrivates.h"
 #include <algorithm>
@@ -74,8 +75,6 @@ bool isEmptyValenceForce(const Force& force) {
     return isEmpty && names.count(force.getName()) > 0;
 }
 
-} // namespace
-
 /**
  * Changes a System in two phases: the constructor does all that can fail, and commit() only moves pointers.
  *
@@ -94,6 +93,7 @@ public:
                 auto* ours = replacement.get();
                 if (ours == nullptr)
                     return;
+                IdleValues::accept(*ours);
                 plan(*slot, std::move(replacement), *ours);
                 if constexpr (std::is_same_v<decltype(ours), decltype(keeper)>)
                     keeper = ours;
@@ -122,16 +122,17 @@ private:
         std::shared_ptr<Holder> holder;     ///< takes the old force
     };
 
-    template <class Ours>
-    void plan(Force*& slot, std::unique_ptr<Force> replacement, Ours& keeper) {
+    void plan(Force*& slot, std::unique_ptr<Force> replacement, Force& keeper) {
         auto holder = std::make_shared<Holder>();
-        keeper.retiredForces.emplace_back(holder, slot);
+        ForceLifetime::of(keeper)->retiredForces.emplace_back(holder, slot);
         changes.push_back({&slot, std::move(replacement), std::move(holder)});
     }
 
     std::vector<Force*>& forces;
     std::vector<Change> changes;
 };
+
+} // namespace
 
 PolarizableMultipoleForce& accelerate(System& system) {
     Accelerator(system).commit();

@@ -1,12 +1,23 @@
 #include "openmmpolar/BufferedVdwForce.h"
 #include "openmmapi/src/core/Validation.h"
+#include "openmmapi/src/interop/Removal.h"
 #include "openmmapi/src/vdw/BufferedVdwForceImpl.h"
+#include <cmath>
+#include <iterator>
 
 namespace OpenMMPolar {
 
 namespace {
 
 constexpr Validator validator(VdwForceName);
+
+/// What a particle with a type holds for its sigma and epsilon, as in OpenMM.
+constexpr double PlaceholderSigma = 1.0, PlaceholderEpsilon = 0.0;
+
+/** Allows for the rounding of a conversion between units. */
+bool isSame(double a, double b) {
+    return a == b || std::abs(a / b - 1) < 1e-12;
+}
 
 } // namespace
 
@@ -52,7 +63,9 @@ int BufferedVdwForce::addParticle(int parentIndex, double sigma, double epsilon,
 
 int BufferedVdwForce::addParticle(int parentIndex, int typeIndex, double reductionFactor, bool isAlchemical,
                                   double scaleFactor) {
-    return appendParticle({parentIndex, 1.0, 0.0, reductionFactor, isAlchemical, typeIndex, scaleFactor}, true);
+    return appendParticle(
+        {parentIndex, PlaceholderSigma, PlaceholderEpsilon, reductionFactor, isAlchemical, typeIndex, scaleFactor},
+        true);
 }
 
 void BufferedVdwForce::getParticleParameters(int particleIndex, int& parentIndex, double& sigma, double& epsilon,
@@ -72,11 +85,34 @@ void BufferedVdwForce::setParticleParameters(int particleIndex, int parentIndex,
                                              double reductionFactor, bool isAlchemical, int typeIndex,
                                              double scaleFactor) {
     Particle& particle = validator.entryOf(particles, "particle index", particleIndex);
+    const auto accepted = acceptedParticles.try_emplace(particleIndex, particle).first;
     particle = {parentIndex, sigma, epsilon, reductionFactor, isAlchemical, typeIndex, scaleFactor};
+    if (!holdsIdleValue(particle, accepted->second))
+        acceptedParticles.erase(accepted);
+}
+
+bool BufferedVdwForce::holdsIdleValue(const Particle& particle, const Particle& accepted) const {
+    if (!useTypes)
+        return particle.type != -1 && particle.type != accepted.type;
+    const auto holds = [&](double sigma, double epsilon) {
+        return isSame(particle.sigma, sigma) && isSame(particle.epsilon, epsilon);
+    };
+    const bool hasType = particle.type >= 0 && particle.type < getNumParticleTypes();
+    return !holds(accepted.sigma, accepted.epsilon) && !holds(PlaceholderSigma, PlaceholderEpsilon) &&
+           !(hasType && holds(types[particle.type].sigma, types[particle.type].epsilon));
+}
+
+/** A program may give new values first to a particle and then to its type. */
+void BufferedVdwForce::acceptMatchesOfTypes() {
+    for (auto entry = acceptedParticles.begin(); entry != acceptedParticles.end();)
+        entry =
+            holdsIdleValue(particles[entry->first], entry->second) ? std::next(entry) : acceptedParticles.erase(entry);
 }
 
 int BufferedVdwForce::addParticleType(double sigma, double epsilon) {
     types.push_back({sigma, epsilon});
+    acceptedTypes.push_back(types.back());
+    acceptMatchesOfTypes();
     return getNumParticleTypes() - 1;
 }
 
@@ -88,6 +124,7 @@ void BufferedVdwForce::getParticleTypeParameters(int typeIndex, double& sigma, d
 
 void BufferedVdwForce::setParticleTypeParameters(int typeIndex, double sigma, double epsilon) {
     validator.entryOf(types, "type index", typeIndex) = {sigma, epsilon};
+    acceptMatchesOfTypes();
 }
 
 int BufferedVdwForce::addTypePair(int type1, int type2, double sigma, double epsilon) {
@@ -232,7 +269,7 @@ bool BufferedVdwForce::usesPeriodicBoundaryConditions() const {
 }
 
 OpenMM::ForceImpl* BufferedVdwForce::createImpl() const {
-    return new BufferedVdwForceImpl(*this);
+    return new HoldingImpl<BufferedVdwForceImpl>(*this, lifetime);
 }
 
 } // namespace OpenMMPolar

@@ -1,5 +1,6 @@
 #include "openmmapi/src/vdw/VdwTypes.h"
 #include "openmmapi/src/core/Constants.h"
+#include "openmmapi/src/interop/IdleValues.h"
 #include <cmath>
 #include <string>
 
@@ -67,6 +68,7 @@ VdwTypes::VdwTypes(const BufferedVdwForce& force)
     : force(force), sigmaRule(findSigmaRule(force.getSigmaCombiningRule())),
       epsilonRule(findEpsilonRule(force.getEpsilonCombiningRule())), declared(force.getNumParticleTypes()),
       numberOfDeclared(declared.size(), -1) {
+    IdleValues::refuse(force);
     for (int i = 0; i < force.getNumParticleTypes(); i++) {
         force.getParticleTypeParameters(i, declared[i].sigma, declared[i].epsilon);
         check(Validator(VdwForceName, "type", i), declared[i]);

@@ -5,6 +5,7 @@ raises TypeError, and one of the right kind that C++ cannot hold raises OpenMMEx
 """
 
 import reprlib
+import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -48,6 +49,16 @@ def attach_units(values: list[Any], unit_names: Mapping[int, str]) -> None:
     """Give the results at some places of a list their units."""
     for index, unit_name in unit_names.items():
         values[index] = quantity(values[index], unit_name)
+
+
+def warn_of_kept_exclusions(particle: object, earlier: Iterable[int], given: Iterable[int]) -> None:
+    """Warn of a list that seems meant to remove exclusions. It is no error, since it may be meant to add them again."""
+    if set(given) < set(earlier):
+        warnings.warn(
+            f"setParticleExclusions() has no effect on particle {particle}: as in AmoebaVdwForce it only adds, and "
+            "the particle has all of these exclusions already. To remove one, build the force again without it.",
+            stacklevel=3,
+        )
 
 
 def is_bool(value: object) -> bool:

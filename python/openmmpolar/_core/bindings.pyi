@@ -1,16 +1,17 @@
 from collections.abc import Iterable
 from typing import Any, ClassVar, SupportsFloat, SupportsIndex, TypeAlias, overload
 
-from openmm import Context, Force, System, Vec3
+from openmm import AmoebaMultipoleForce, AmoebaVdwForce, Context, Force, System, Vec3
 from openmm.unit import Quantity
 
+from .force_objects import PluginForce
 from .reports import DeviceReport, EnergyComponents, SolverStatistics
 
 _Int: TypeAlias = SupportsIndex
 _Real: TypeAlias = SupportsFloat | Quantity
 _Reals: TypeAlias = Iterable[_Real] | Quantity
 
-class PolarizableMultipoleForce(Force):
+class PolarizableMultipoleForce(PluginForce, AmoebaMultipoleForce):
     NoCutoff: ClassVar[int]
     PME: ClassVar[int]
     Mutual: ClassVar[int]
@@ -147,7 +148,7 @@ class PolarizableMultipoleForce(Force):
     def updateParametersInContext(self, context: Context) -> None: ...
     def usesPeriodicBoundaryConditions(self) -> bool: ...
 
-class BufferedVdwForce(Force):
+class BufferedVdwForce(PluginForce, AmoebaVdwForce):
     NoCutoff: ClassVar[int]
     CutoffPeriodic: ClassVar[int]
     Buffered147: ClassVar[int]

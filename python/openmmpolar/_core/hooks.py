@@ -12,8 +12,7 @@ from typing import Any
 import openmm
 from openmm import unit
 
-from . import _openmmpolar
-from .bindings import BufferedVdwForce, PolarizableMultipoleForce
+from . import _openmmpolar, force_objects
 from .minimization import MinimizationScope
 from .platforms import GPU_PLATFORMS, all_platforms, has_kernels
 
@@ -27,6 +26,8 @@ _classes_with_explained_step: set[type] = set()
 
 def install() -> None:
     """Installs the hooks. Those for device faults are left out unless a GPU platform has the plugin's kernels."""
+    _return_true_classes()
+    _keep_removed_forces()
     _minimize_in_scope()
     if any(platform.getName() in GPU_PLATFORMS and has_kernels(platform) for platform in all_platforms()):
         _watch_gpu_contexts()
@@ -57,6 +58,52 @@ def record_assigned_parameters() -> Iterator[set[str]]:
         openmm.Context.setParameter = original
 
 
+def _return_true_classes() -> None:
+    """Patches the five methods through which OpenMM hands out a force, so that the plugin's have their own classes.
+
+    OpenMM knows only its own, and gives a plain Force for any other. A script that looks for a class or a method would
+    pass over it. getForces(), copy and pickle call these methods.
+    """
+
+    def from_owner(method: Callable[..., openmm.Force]) -> Callable[..., openmm.Force]:
+        @functools.wraps(method)
+        def get_force(self: object, *args: Any, **keywords: Any) -> openmm.Force:
+            return force_objects.with_true_class(method(self, *args, **keywords), owner=self)
+
+        return get_force
+
+    def from_serializer(function: Callable[..., openmm.Force]) -> Callable[..., openmm.Force]:
+        @functools.wraps(function)
+        def create_force(*args: Any, **keywords: Any) -> openmm.Force:
+            return force_objects.with_true_class(function(*args, **keywords))
+
+        return staticmethod(create_force)
+
+    openmm.System.getForce = from_owner(openmm.System.getForce)
+    openmm.ATMForce.getForce = from_owner(openmm.ATMForce.getForce)
+    openmm.CustomCVForce.getCollectiveVariable = from_owner(openmm.CustomCVForce.getCollectiveVariable)
+    openmm.XmlSerializer._deserializeForce = from_serializer(openmm.XmlSerializer._deserializeForce)
+    openmm.XmlSerializer._cloneForce = from_serializer(openmm.XmlSerializer._cloneForce)
+
+
+def _keep_removed_forces() -> None:
+    """Patches System.removeForce, so that the plugin's forces last while a wrapper or a Context refers to them.
+
+    OpenMM deletes a force at once, and with it would go the forces that accelerate() replaced.
+    """
+    original = openmm.System.removeForce
+
+    @functools.wraps(original)
+    def remove_force(self: openmm.System, index: int) -> None:
+        force = self.getForce(index)
+        if force_objects.holds_plugin_force(force):
+            force_objects.remove(self, force)
+        else:
+            original(self, index)
+
+    openmm.System.removeForce = remove_force
+
+
 def _minimize_in_scope() -> None:
     """Patches LocalEnergyMinimizer.minimize, so that its line search backs off from an impossible trial structure.
 
@@ -67,7 +114,7 @@ def _minimize_in_scope() -> None:
     @functools.wraps(original)
     def minimize(context: openmm.Context, *args: Any, **kwargs: Any) -> None:
         if not isinstance(context, openmm.Context) or not any(
-            map(_holds_plugin_force, context.getSystem().getForces())
+            map(force_objects.holds_plugin_force, context.getSystem().getForces())
         ):
             original(context, *args, **kwargs)
             return
@@ -81,16 +128,6 @@ def _minimize_in_scope() -> None:
             context.getState(energy=True, forces=True, groups=groups)
 
     openmm.LocalEnergyMinimizer.minimize = staticmethod(minimize)
-
-
-def _holds_plugin_force(force: openmm.Force) -> bool:
-    if isinstance(force, openmm.CustomCVForce):
-        return any(
-            _holds_plugin_force(force.getCollectiveVariable(i)) for i in range(force.getNumCollectiveVariables())
-        )
-    if isinstance(force, openmm.ATMForce):
-        return any(_holds_plugin_force(force.getForce(i)) for i in range(force.getNumForces()))
-    return PolarizableMultipoleForce.isinstance(force) or BufferedVdwForce.isinstance(force)
 
 
 def _watch_gpu_contexts() -> None:

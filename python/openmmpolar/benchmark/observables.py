@@ -22,7 +22,7 @@ MULTIPOLE_LAMBDA = "multipoleLambda"
 def create_observer(name: str | None, system: openmm.System) -> Observer | None:
     """Prepares an accelerated System for an observable. The energy and forces stay the same."""
     multipoles = openmmpolar.findForce(system)
-    vdw = [BufferedVdwForce.cast(force) for force in system.getForces() if BufferedVdwForce.isinstance(force)]
+    vdw = [force for force in system.getForces() if isinstance(force, BufferedVdwForce)]
     if name == "dipole":
         return lambda context: _plain(multipoles.getSystemDipole(context))
     if name == "virial":

@@ -80,7 +80,10 @@ def configure(system: openmm.System, case: Case) -> None:
 
 def stock_multipoles(system: openmm.System) -> openmm.AmoebaMultipoleForce:
     """The AmoebaMultipoleForce of a System that has not been accelerated."""
-    return next(force for force in system.getForces() if isinstance(force, openmm.AmoebaMultipoleForce))
+    for force in system.getForces():
+        if type(force) is openmm.AmoebaMultipoleForce:  # The plugin's force is an instance of this class too.
+            return force
+    raise BenchmarkError("the System lacks OpenMM's own AmoebaMultipoleForce; use one from before accelerate()")
 
 
 def remove_forces(system: openmm.System, unwanted: Callable[[openmm.Force], bool]) -> None:

@@ -43,7 +43,7 @@ def find_nonbonded(system: openmm.System) -> openmm.NonbondedForce:
     if not isinstance(system, openmm.System):
         raise TypeError(f"system must be a System, not {type(system).__name__}.")
     for index, force in enumerate(system.getForces()):
-        if PolarizableMultipoleForce.isinstance(force):
+        if isinstance(force, PolarizableMultipoleForce):
             refuse("the System has a PolarizableMultipoleForce already. Change that one, which findForce() returns")
         if type(force) in _CONFLICTS:
             refuse(f"with force {index} ({type(force).__name__}) the System is {_CONFLICTS[type(force)]}")

@@ -2,6 +2,7 @@
 #include "openmmapi/src/core/Constants.h"
 #include "openmmapi/src/core/PeriodicBox.h"
 #include "openmmapi/src/core/Validation.h"
+#include "openmmapi/src/interop/IdleValues.h"
 #include <algorithm>
 #include <cmath>
 
@@ -34,6 +35,7 @@ void readPme(const PolarizableMultipoleForce& force, const PeriodicBox& box, con
     validator.requirePositive("cutoff", cutoff);
     requireBoxFitsCutoff(MultipoleForceName, box, cutoff);
 
+    IdleValues::refuse(force);
     int nx = 0, ny = 0, nz = 0;
     force.getPMEParameters(model.ewaldAlpha, nx, ny, nz);
     OpenMM::Vec3 sizes(nx, ny, nz);
