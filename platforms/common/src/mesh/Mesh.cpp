@@ -100,9 +100,13 @@ void Mesh::enqueueSpreadDipoles(DeviceArray& sources, int pass) {
     spreadProgram.launchRange("spreadDipoles", spreadWork(), splineArgs(), sources, sums, status, named("pass", pass));
 }
 
-void Mesh::enqueueConvolution(int pass, DeviceArray* blockSums) {
+void Mesh::enqueueDensity(int pass) {
     spreadProgram.launch("finishSpreading", numPoints, named("numPoints", numPoints), mesh.array, sums, grid, status,
                          named("pass", pass));
+}
+
+void Mesh::enqueueConvolution(int pass, DeviceArray* blockSums) {
+    enqueueDensity(pass);
     device.submit("forwardFFT", nullptr, [&] { fft->execFFT(grid.get(), transform.get(), true); });
     const int numWaves = size[0] * size[1] * rowLength;
     const KernelArgs waves =

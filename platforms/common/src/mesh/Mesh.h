@@ -32,6 +32,8 @@ public:
     void enqueueSpreadDipoles(DeviceArray& sources, int pass);
     /** Follows either. With blockSums, it also sums the influence function's virial into MeshStressTotal. */
     void enqueueConvolution(int pass, DeviceArray* blockSums = nullptr);
+    /** The first step of enqueueConvolution(). It moves what has been spread to the grid. */
+    void enqueueDensity(int pass);
 
     /** GATHER_ARGS */
     KernelArgs gatherArgs() { return kernelArgs(splineArgs(), grid); }

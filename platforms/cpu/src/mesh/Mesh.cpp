@@ -71,7 +71,7 @@ void Mesh::spreadPlane(int z) {
     }
 }
 
-void Mesh::solve(const Moments* moments, const Sets& dipoles, Scalar::Tensor* stress) {
+Convolution::Spreader Mesh::takeSources(const Moments* moments, const Sets& dipoles) {
     team.forEach("packMeshSources", numSites, [&](int sorted) {
         const Scalar::Multipole m = moments != nullptr ? (*moments)[sorted] : Scalar::Multipole{};
         for (size_t channel = 0; channel < dipoles.size(); channel++)
@@ -88,8 +88,11 @@ void Mesh::solve(const Moments* moments, const Sets& dipoles, Scalar::Tensor* st
         {&Mesh::spreadPlane<1, false, false>, &Mesh::spreadPlane<1, true, false>, &Mesh::spreadPlane<1, true, true>},
         {&Mesh::spreadPlane<2, false, false>, &Mesh::spreadPlane<2, true, false>, &Mesh::spreadPlane<2, true, true>}};
     const Spreader spread = Spreaders[dipoles.size() - 1][moments == nullptr ? 0 : std::max(rank, 1)];
-    grid.solve(
-        static_cast<int>(dipoles.size()), [&](int z) { (this->*spread)(z); }, stress);
+    return [this, spread](int z) { (this->*spread)(z); };
+}
+
+void Mesh::solve(const Moments* moments, const Sets& dipoles, Scalar::Tensor* stress) {
+    grid.solve(static_cast<int>(dipoles.size()), takeSources(moments, dipoles), stress);
 }
 
 size_t Mesh::bytes() const {

@@ -44,7 +44,9 @@ public:
      * see Convolution::solve().
      */
     void solve(const Moments* moments, const Sets& dipoles, Scalar::Tensor* stress);
-    /** The derivatives of that potential at a site, up to a total order. */
+    /** The first step of solve(). The result adds the density of these sources to the grid. */
+    Convolution::Spreader takeSources(const Moments* moments, const Sets& dipoles);
+    /** The derivatives of the potential at a site, up to a total order. */
     template <int MaxOrder>
     Derivatives interpolate(int sorted, int channel) const;
     /** Prepares the cache for a gradient at this site. */
