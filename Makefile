@@ -49,7 +49,7 @@ sanitize: .venv/has-base
 	PATH="$(BIN):$$PATH" cmake -S . -B "$(SANITIZE_DIR)" -G Ninja -DPython_EXECUTABLE="$(BIN)/python" \
 		-DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-D_GLIBCXX_ASSERTIONS -DPOLAR_SANITIZE=address,undefined \
 		-DPOLAR_BUILD_OPENCL=OFF -DPOLAR_BUILD_CUDA=OFF -DPOLAR_BUILD_AVX2=OFF -DPOLAR_BUILD_PYTHON=OFF
-	"$(BIN)/cmake" --build "$(SANITIZE_DIR)" --target polar_tests
+	"$(BIN)/cmake" --build "$(SANITIZE_DIR)" --target polar_tests polar_stage_tests
 	"$(BIN)/ctest" --test-dir "$(SANITIZE_DIR)" --parallel $(JOBS) --output-on-failure --no-tests=error
 
 sanitize-threads: .venv/has-base .venv/has-test

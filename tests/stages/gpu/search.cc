@@ -1,0 +1,42 @@
+// Writes down what the search visits within the cutoff: the vector to each neighbour, and its particle in w.
+#include "neighbors/box.cc"
+#include "primitives/laneGroups.cc"
+
+typedef struct {
+    GLOBAL real4* row;
+    int capacity, length;
+    real cutoff2;
+} Visitor;
+
+typedef struct {
+    int particle;
+} Neighbor;
+
+FUNCTION Neighbor describeNeighbor(const Visitor* v, int j, Position position) {
+    const Neighbor neighbor = {particleOf(position)};
+    return neighbor;
+}
+
+FUNCTION void visit(Visitor* v, LaneGroup lanes, int j, Neighbor neighbor, real3 r) {
+    const bool isFound = lanes.active && j != lanes.sorted && squaredLength(r) <= v->cutoff2;
+    const unsigned int votes = WARP_VOTES(isFound) & laneMask(lanes);
+    const int place = v->length + POPCOUNT(votes & ((1u << LOCAL_ID % WARP_SIZE) - 1));
+    if (isFound && place < v->capacity)
+        v->row[place] = withW(r, neighbor.particle);
+    v->length += POPCOUNT(votes);
+}
+
+#include "neighbors/search.cc"
+
+KERNEL void findNeighbors(RANGE_ARGS, ORDER_ARGS, GLOBAL const int* RESTRICT cellStarts, real cutoff, int capacity,
+                          GLOBAL real4* RESTRICT found, GLOBAL int* RESTRICT counts, GLOBAL int* RESTRICT particles) {
+    SEARCH_BUFFERS;
+    const LaneGroup lanes = JOIN_LANE_GROUP(SEARCH_LANES);
+    const int particle = particleOf(positions[lanes.sorted]);
+    Visitor v = {found + (size_t)particle * capacity, capacity, 0, squaredCutoff(cutoff, box)};
+    searchAround(&v, lanes, cutoff, numAtoms, positions, cellStarts, box, searchBuffers);
+    if (lanes.leads) {
+        counts[particle] = v.length;
+        particles[lanes.sorted] = particle;
+    }
+}
