@@ -6,6 +6,7 @@
 #include "openmmpolar/DeviceReport.h"
 #include "openmmpolar/Diagnostics.h"
 #include "openmmpolar/EnergyComponents.h"
+#include "openmmpolar/EnergyOnly.h"
 #include "openmmpolar/Minimization.h"
 #include "openmmpolar/Plugins.h"
 #include "openmmpolar/PolarizableMultipoleForce.h"

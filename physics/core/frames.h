@@ -3,7 +3,8 @@
 // With u, v and w the unit vectors to the Z, X and Y atoms, e_z lies along a sum Z of them, and e_x along the part of
 // a second sum h that is normal to e_z.
 
-enum { ZThenX, Bisector, ZBisect, ThreeFold, ZOnly, NoAxisType };
+// See MultipoleSite::axisType.
+enum { ZThenX, Bisector, ZBisect, ThreeFold, ZOnly, NoAxisType, BisectorOnly, ThreeFoldOnly };
 
 typedef struct {
     real3 offset[3];           // to the Z, X and Y atoms, nm
@@ -29,10 +30,10 @@ FUNCTION Frame frameFromOffsets(int type, const real3* offsets) {
     Frame frame;
     frame.degenerate = false;
     frame.inZ[0] = 1;
-    frame.inZ[1] = type == Bisector || type == ThreeFold ? 1 : 0;
-    frame.inZ[2] = type == ThreeFold ? 1 : 0;
+    frame.inZ[2] = type == ThreeFold || type == ThreeFoldOnly ? 1 : 0;
+    frame.inZ[1] = type == Bisector || type == BisectorOnly ? 1 : frame.inZ[2];
     frame.inH[0] = 0;
-    frame.inH[1] = type == ZOnly ? 0 : 1;
+    frame.inH[1] = type >= ZOnly ? 0 : 1;
     frame.inH[2] = type == ZBisect ? 1 : 0;
 
     real3 z = zero3(), h = zero3();
@@ -45,11 +46,11 @@ FUNCTION Frame frameFromOffsets(int type, const real3* offsets) {
         h += frame.toAtom[a] * frame.inH[a];
     }
     frame.mirrored = type == ZThenX && dot(frame.offset[2], cross(frame.offset[0], frame.offset[1])) > 0;
-    if (type == ZOnly)
-        h = fabs(z.x) < Z_ONLY_AXIS_SWITCH ? make_real3(1, 0, 0) : make_real3(0, 1, 0);
 
     frame.inverseZ = checkedInverseLength(&frame, z);
     frame.axes.z = z * frame.inverseZ;
+    if (type >= ZOnly)
+        h = fabs(frame.axes.z.x) < Z_ONLY_AXIS_SWITCH ? make_real3(1, 0, 0) : make_real3(0, 1, 0);
     frame.hAlongZ = dot(h, frame.axes.z);
     real3 normal = h - frame.axes.z * frame.hAlongZ;
     frame.inverseH = checkedInverseLength(&frame, normal);

@@ -39,3 +39,8 @@ RELEASE_GIL(probeAllDevices)
 // _core/minimization.py makes a context manager of this.
 %rename(ScopeHandle) OpenMMPolar::MinimizationScope;
 %include "openmmpolar/Minimization.h"
+
+// A hook in _core/hooks.py uses these around Context.getState().
+%rename(_EnergyOnlyScope) OpenMMPolar::EnergyOnlyScope;
+%rename(_checkForces) OpenMMPolar::checkForces;
+%include "openmmpolar/EnergyOnly.h"

@@ -152,7 +152,7 @@ TEST(VdwModel, KeepsOnlyTypesInUse) {
 }
 
 TEST(VdwModel, DispersionGrowsWithTheSquareOfLargeCounts) {
-    const double single = createUniformFluid(1).dispersionCoefficient;
+    const double single = createUniformFluid(1).dispersion.constant;
     EXPECT_LT(single, 0.0);
-    EXPECT_NEAR(createUniformFluid(70000).dispersionCoefficient / single, 4.9e9, 1e-3);
+    EXPECT_NEAR(createUniformFluid(70000).dispersion.constant / single, 4.9e9, 1e-3);
 }

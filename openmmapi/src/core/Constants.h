@@ -22,6 +22,8 @@ constexpr double ZOnlyAxisSwitch = 0.866;
 
 /// Two sites that interact count as one point below this distance, in nm.
 constexpr double MinSeparation = 1e-3;
+/// In dynamics, permanent moments that interact from within this distance, in nm, may have collapsed.
+constexpr double ContactDistance = 0.04;
 /// A frame is degenerate if a vector that it normalizes is shorter than this: in nm for the vectors to its atoms,
 /// and without a unit for sums and projections of unit vectors.
 constexpr double MinFrameVector = 1e-4;
@@ -29,6 +31,8 @@ constexpr double MinFrameVector = 1e-4;
 constexpr double MaxInducedDipole = 1.0;
 /// The range of OpenMM's fixed-point forces, in kJ/mol/nm.
 constexpr double MaxForce = 2147483648.0;
+/// No platform goes on with a force beyond this, in kJ/mol/nm. The kinetic energy that it causes would overflow.
+constexpr double MaxHostForce = 1e100;
 /// A coordinate beyond this, in nm, is treated like an infinite one.
 constexpr double MaxCoordinate = 1e9;
 

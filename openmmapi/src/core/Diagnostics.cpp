@@ -1,6 +1,7 @@
 #include "openmmpolar/Diagnostics.h"
 #include "openmmapi/src/core/PolarForceImpl.h"
 #include "openmmapi/src/interop/privates/OpenMMPrivates.h"
+#include "openmmpolar/EnergyOnly.h"
 #include <algorithm>
 #include <vector>
 
@@ -76,6 +77,12 @@ bool probeDevice(OpenMM::Context& context) noexcept {
             group.front()->abandon(*sharing);
     }
     return works;
+}
+
+void checkForces(OpenMM::Context& context) {
+    for (const KernelGroup& group : findKernelGroups(context))
+        for (const PolarKernel* kernel : group)
+            kernel->forceLimit.checkEffect(getImplOf(context));
 }
 
 void probeAllDevices() noexcept {

@@ -5,9 +5,6 @@
 
 #include "openmm/internal/ContextImpl.h"
 #include "openmm/reference/ReferencePlatform.h"
-#include "openmmapi/src/core/Constants.h"
-#include "openmmpolar/Minimization.h"
-#include <limits>
 #include <string>
 
 namespace OpenMMPolar {
@@ -20,11 +17,6 @@ inline OpenMM::ReferencePlatform::PlatformData& hostDataOf(OpenMM::ContextImpl& 
 /** Adds to the Context's derivative of the energy by a global parameter. */
 inline void addParameterDerivative(OpenMM::ContextImpl& context, const std::string& name, double derivative) {
     (*hostDataOf(context).energyParameterDerivatives)[name] += derivative;
-}
-
-/** The largest force component, in kJ/mol/nm. The minimizer turns to the host for forces that a GPU cannot hold. */
-inline double hostForceLimit() {
-    return MinimizationScope::isActive() ? std::numeric_limits<double>::max() : MaxForce;
 }
 
 } // namespace OpenMMPolar

@@ -1,9 +1,12 @@
 #include "openmmapi/src/core/PolarForceImpl.h"
+#include "openmm/CompoundIntegrator.h"
+#include "openmm/CustomIntegrator.h"
 #include "openmm/Force.h"
 #include "openmmapi/src/core/Failures.h"
 #include "openmmapi/src/core/PeriodicBox.h"
 #include "openmmapi/src/core/Validation.h"
 #include "openmmapi/src/interop/privates/OpenMMPrivates.h"
+#include "openmmpolar/EnergyOnly.h"
 #include "openmmpolar/Minimization.h"
 #include <mutex>
 #include <set>
@@ -22,6 +25,13 @@ struct Registry {
 Registry& getRegistry() {
     static auto* registry = new Registry;
     return *registry;
+}
+
+/** Only a CustomIntegrator, such as an MTS one, has sub-steps that it does not announce. */
+bool isCustom(const OpenMM::Integrator& integrator) {
+    if (const auto* compound = dynamic_cast<const OpenMM::CompoundIntegrator*>(&integrator))
+        return isCustom(compound->getIntegrator(compound->getCurrentIntegrator()));
+    return dynamic_cast<const OpenMM::CustomIntegrator*>(&integrator) != nullptr;
 }
 
 } // namespace
@@ -47,12 +57,39 @@ void PolarForceImpl::probeAll() noexcept {
         live->probeDevice();
 }
 
+void PolarForceImpl::updateContextState(OpenMM::ContextImpl& context, bool& /*forcesInvalid*/) {
+    if (std::exchange(stepTime, context.getTime()) != context.getTime())
+        evaluationsInStep = 0;
+}
+
+void PolarForceImpl::followStep(OpenMM::ContextImpl& context, bool forcesOnly) {
+    if (stepTime != context.getTime())
+        stepTime.reset();
+    activeKernel->isStep = stepTime && forcesOnly;
+    if (isCustom(context.getIntegrator()))
+        activeKernel->setSubstep(activeKernel->isStep ? evaluationsInStep++ : 0);
+}
+
+ForceLimit::Use PolarForceImpl::judgeForces(OpenMM::ContextImpl& context, bool includeForces,
+                                            bool includeEnergy) const {
+    if (!includeForces || EnergyOnlyScope::isActive())
+        return ForceLimit::Unused;
+    // An inner Context is always asked for its energy, and a leapfrog integrator's step never is.
+    const bool mayBeUnused = activeKernel->mayBeInner(context) ||
+                             (activeKernel->holdsLargeForces() && needsForcesForEnergy(context.getIntegrator()) &&
+                              !isCustom(context.getIntegrator()));
+    return includeEnergy && mayBeUnused ? ForceLimit::Unknown : ForceLimit::Used;
+}
+
 double PolarForceImpl::calcForcesAndEnergy(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy,
                                            int groups) {
     if ((static_cast<unsigned>(groups) & (1U << getOwner().getForceGroup())) == 0)
         return 0.0;
     requireUsableBox(context);
+    requireKernel();
+    followStep(context, includeForces && !includeEnergy && !EnergyOnlyScope::isActive());
     try {
+        activeKernel->forceLimit.begin(context, judgeForces(context, includeForces, includeEnergy));
         return evaluate(context, includeForces, includeEnergy);
     } catch (const StructureError&) {
         if (!MinimizationScope::isActive())

@@ -8,6 +8,7 @@
 #include "openmmapi/src/core/GlobalParameters.h"
 #include "openmmapi/src/core/PolarKernel.h"
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,8 +25,9 @@ public:
     ~PolarForceImpl() override;
 
     using ForceImpl::updateContextState;
-    /** Does nothing. The inherited one would make CustomIntegrator compute the forces again in each step. */
-    void updateContextState(OpenMM::ContextImpl& /*context*/, bool& /*forcesInvalid*/) override {}
+    /** Notes that a step begins. The inherited one would make CustomIntegrator compute the forces again in each step.
+     */
+    void updateContextState(OpenMM::ContextImpl& context, bool& forcesInvalid) override;
     double calcForcesAndEnergy(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy, int groups) final;
     std::vector<std::string> getKernelNames() final { return {kernelName}; }
     std::map<std::string, double> getDefaultParameters() final { return readParameters().getDefaults(); }
@@ -81,12 +83,16 @@ protected:
 private:
     void adoptKernel(const OpenMM::Kernel& created);
     void requireKernel() const;
+    ForceLimit::Use judgeForces(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy) const;
+    void followStep(OpenMM::ContextImpl& context, bool forcesOnly);
 
     const char* forceName;
     std::string kernelName;
     OpenMM::Kernel kernel;
     PolarKernel* activeKernel = nullptr;
     int numParticles = 0;
+    std::optional<double> stepTime; ///< ps; when the step in progress began
+    int evaluationsInStep = 0;
 };
 
 /**

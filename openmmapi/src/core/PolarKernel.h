@@ -4,7 +4,9 @@
 #include "openmm/KernelImpl.h"
 #include "openmm/Platform.h"
 #include "openmm/internal/ContextImpl.h"
+#include "openmmapi/src/core/ForceLimit.h"
 #include "openmmapi/src/core/Instant.h"
+#include "openmmapi/src/interop/InnerContexts.h"
 #include "openmmpolar/DeviceReport.h"
 #include <string>
 #include <vector>
@@ -27,6 +29,17 @@ public:
     /** Once the device is lost: does the same for another Context on it, such as the one around a CustomCVForce. */
     virtual void abandon(OpenMM::ContextImpl& /*context*/) noexcept {}
 
+    /** Whether the Context can hold forces beyond MaxForce. */
+    virtual bool holdsLargeForces() const { return true; }
+    /** Whether the Context may lie inside a CustomCVForce or an ATMForce. */
+    virtual bool mayBeInner(OpenMM::ContextImpl& context) const { return mayBeInnerContext(context); }
+    /** After execute(), adds to the Context's derivative of the energy by a parameter that the model has asked for. */
+    virtual void addDerivative(OpenMM::ContextImpl& context, const std::string& name, double value);
+
+    // The ForceImpl sets these before each execute().
+
+    ForceLimit forceLimit;
+    bool isStep = false; ///< whether the evaluation is for the forces of a step of dynamics
     /** See announceSubstep(). */
     void setSubstep(int index) { substep = index; }
 

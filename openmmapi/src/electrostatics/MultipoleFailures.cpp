@@ -1,4 +1,6 @@
 #include "openmmapi/src/electrostatics/MultipoleFailures.h"
+#include "openmmapi/src/core/Constants.h"
+#include "openmmapi/src/core/Geometry.h"
 #include "openmmapi/src/core/Validation.h"
 #include <algorithm>
 #include <cmath>
@@ -21,7 +23,41 @@ std::vector<int> findBonded(const MultipoleModel& model, int particle) {
     return bonded;
 }
 
+/// In kJ/mol. Weaker terms, as between sites that lambda has nearly switched off, throw no atom out of its place.
+constexpr double CollapseEnergy = 1000.0;
+
+double permanentScale(const MultipoleModel& model, int first, int second) {
+    const auto found = std::find_if(model.scaledPairs.begin(), model.scaledPairs.end(), [&](const ScaledPair& pair) {
+        return pair.first == std::min(first, second) && pair.second == std::max(first, second);
+    });
+    return found == model.scaledPairs.end() ? 1.0 : found->permanent;
+}
+
+/** The size of the terms of a pair's permanent energy, in kJ/mol. A site's potential is about (q + d/r + 3 Q/r^2)/r. */
+double estimateEnergy(const MultipoleModel& model, const MultipoleControls& controls, int first, int second, double r) {
+    double energy = CoulombConstant * permanentScale(model, first, second) / r;
+    for (const MultipoleSite& site : {model.sites[first], model.sites[second]})
+        energy *= std::abs(controls.momentFactors[site.momentGroup]) *
+                  (std::abs(site.charge) + length(site.dipole) / r + 3 * site.quadrupoleNorm() / (r * r));
+    return energy;
+}
+
 } // namespace
+
+void requireNoCollapse(const Structure& structure, const MultipoleModel& model, const MultipoleControls& controls,
+                       int particle) {
+    for (int other = 0; other < static_cast<int>(model.sites.size()); other++) {
+        const double r = getDistance(structure, particle, other);
+        if (other != particle && r < ContactDistance &&
+            estimateEnergy(model, controls, particle, other, r) > CollapseEnergy)
+            fail("collapse: particle ", std::min(particle, other), " and particle ", std::max(particle, other), " are ",
+                 r,
+                 " nm apart. Their multipoles can then overcome the van der Waals wall, which is finite, and the "
+                 "energy has "
+                 "no floor. In an alchemical run, switch off the multipoles before the van der Waals terms.",
+                 ClashRemedy);
+    }
+}
 
 void failDegenerateFrame(const Structure& structure, const MultipoleModel& model, int particle) {
     requireUsablePositions(structure);
@@ -32,7 +68,7 @@ void failDegenerateFrame(const Structure& structure, const MultipoleModel& model
             atoms += concat(atoms.empty() ? "" : ", ", name, " is particle ", atom, " at ",
                             getDistance(structure, particle, atom), " nm");
     fail(
-        "the local frame of particle ", particle, " is degenerate (axis type ", site.axisType, "; ", atoms,
+        "the local frame of particle ", particle, " is degenerate (axis type ", site.givenAxisType, "; ", atoms,
         "). The particle and its frame atoms coincide, are collinear or, for ZBisect and ThreeFold, "
         "planar. Move them out of that geometry, or use an axis type that suits it, such as ZOnly for a linear group.");
 }

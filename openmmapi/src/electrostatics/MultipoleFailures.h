@@ -4,6 +4,7 @@
 // The errors that only the multipoles can end in; see Failures.h.
 
 #include "openmmapi/src/core/Failures.h"
+#include "openmmapi/src/electrostatics/model/MultipoleControls.h"
 #include "openmmapi/src/electrostatics/model/MultipoleModel.h"
 #include "openmmpolar/SolverStatistics.h"
 
@@ -16,6 +17,10 @@ namespace OpenMMPolar {
                                    const SolverStatistics& statistics, const std::vector<double>& residuals);
 /** The Mutual dipoles have no stable solution, or one beyond MaxInducedDipole, at or near this particle. */
 [[noreturn]] void failCatastrophe(const Structure& structure, const MultipoleModel& model, int particle);
+
+/** Throws if the particle's permanent moments interact strongly with those of another within ContactDistance. */
+void requireNoCollapse(const Structure& structure, const MultipoleModel& model, const MultipoleControls& controls,
+                       int particle);
 
 } // namespace OpenMMPolar
 

@@ -32,21 +32,22 @@ void PolarizableMultipoleForceImpl::remember(MultipoleModel model) {
     sites = std::move(model.sites);
     rules = ControlRules(owner);
     probe = {};
+    barostatCheck = {};
 }
 
-CalcPolarizableMultipoleForceKernel& PolarizableMultipoleForceImpl::getControlledKernel(ContextImpl& context) const {
+CalcPolarizableMultipoleForceKernel& PolarizableMultipoleForceImpl::getKernelForQuery(ContextImpl& context) const {
+    requireReadyForQuery(context);
     auto& multipoles = getKernel<KernelType>();
     multipoles.setControls(rules.evaluate(context));
     return multipoles;
 }
 
-CalcPolarizableMultipoleForceKernel& PolarizableMultipoleForceImpl::getKernelForQuery(ContextImpl& context) const {
-    requireReadyForQuery(context);
-    return getControlledKernel(context);
-}
-
 double PolarizableMultipoleForceImpl::evaluate(ContextImpl& context, bool includeForces, bool includeEnergy) {
-    return getControlledKernel(context).execute(context, includeForces, includeEnergy);
+    auto& multipoles = getKernel<KernelType>();
+    const MultipoleControls controls = rules.evaluate(context);
+    barostatCheck.check(context, sites, controls);
+    multipoles.setControls(controls);
+    return multipoles.execute(context, includeForces, includeEnergy);
 }
 
 void PolarizableMultipoleForceImpl::getPmeParameters(double& alpha, int& nx, int& ny, int& nz) const {

@@ -3,6 +3,7 @@
 
 #include "openmmapi/src/core/PeriodicBox.h"
 #include "openmmapi/src/core/PolarForceImpl.h"
+#include "openmmapi/src/electrostatics/BarostatCheck.h"
 #include "openmmapi/src/electrostatics/PolarizabilityProbe.h"
 #include "openmmapi/src/electrostatics/model/ControlRules.h"
 #include "openmmpolar/PolarizableMultipoleForce.h"
@@ -48,9 +49,7 @@ private:
     GlobalParameters readParameters() const override { return readGlobalParameters(owner); }
     /** Keeps what later queries need of the model that the kernel has accepted. */
     void remember(MultipoleModel model);
-    /** The kernel, with the controls of the Context's current parameters. */
-    KernelType& getControlledKernel(OpenMM::ContextImpl& context) const;
-    /** The same, after checking that the Context can answer a query. */
+    /** The kernel with the controls of the Context's parameters, after checking that it can answer a query. */
     KernelType& getKernelForQuery(OpenMM::ContextImpl& context) const;
 
     const PolarizableMultipoleForce& owner;
@@ -60,6 +59,7 @@ private:
     std::vector<MultipoleSite> sites;
     ControlRules rules;
     PolarizabilityProbe probe;
+    BarostatCheck barostatCheck;
 };
 
 } // namespace OpenMMPolar

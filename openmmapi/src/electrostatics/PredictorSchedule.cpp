@@ -22,6 +22,10 @@ double predictorWeight(int n, int j) {
 
 } // namespace
 
+bool PredictorSchedule::replacesNewest(Instant now) const {
+    return now == newestInstant || (newestIsProvisional && now.time == newestInstant.time);
+}
+
 PredictorSchedule::Plan PredictorSchedule::plan(Instant now) const {
     Plan result;
     result.storeSlot = slots.back();
@@ -29,7 +33,7 @@ PredictorSchedule::Plan PredictorSchedule::plan(Instant now) const {
         return result;
     result.newestSlot = slots[0];
     // A step that is evaluated again gets the same guess again, so that getState() leaves no trace in a trajectory.
-    const int skipped = now == newestInstant ? 1 : 0;
+    const int skipped = replacesNewest(now) ? 1 : 0;
     const int steps = std::min(size - skipped, Depth);
     for (int j = 1; j <= steps; j++)
         result.weights[slots[skipped + j - 1]] = predictorWeight(steps, j);
@@ -39,7 +43,7 @@ PredictorSchedule::Plan PredictorSchedule::plan(Instant now) const {
 
 void PredictorSchedule::record(Instant now, const Box& box, const Outcome& outcome) {
     const bool continues = size > 0 && !(now < newestInstant);
-    const bool sameInstant = continues && now == newestInstant;
+    const bool sameInstant = continues && replacesNewest(now);
     const bool newBox = continues && box != newestBox;
     if (continues && !outcome.moved && !newBox) {
         if (sameInstant) // The same step again. A parameter may have changed, so the later solution counts.

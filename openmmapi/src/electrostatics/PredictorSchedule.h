@@ -50,6 +50,8 @@ public:
     void clear() { size = 0; }
 
 private:
+    bool replacesNewest(Instant now) const;
+
     int size = 0;
     Instant newestInstant;
     Box newestBox{};

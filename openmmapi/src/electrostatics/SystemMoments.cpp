@@ -35,12 +35,12 @@ Matrix3 getLocalAxes(const Structure& structure, int particle, const MultipoleSi
     };
     const Vec3 u = toward(site.atomZ), v = toward(site.atomX), w = toward(site.atomY);
     Vec3 z = u, hint = v;
-    if (site.axisType == Force::Bisector || site.axisType == Force::ThreeFold)
+    if (site.axisType == Force::Bisector || site.axisType == Force::ThreeFold || site.axisType >= BisectorOnly)
         z = normalized(u + v + w);
     else if (site.axisType == Force::ZBisect)
         hint = v + w;
-    else if (site.axisType == Force::ZOnly)
-        hint = std::abs(u[0]) < ZOnlyAxisSwitch ? Vec3(1, 0, 0) : Vec3(0, 1, 0);
+    if (site.takesXAxisFromLab())
+        hint = std::abs(z[0]) < ZOnlyAxisSwitch ? Vec3(1, 0, 0) : Vec3(0, 1, 0);
     const Vec3 x = normalized(hint - z * hint.dot(z));
     const bool mirrored = site.axisType == Force::ZThenX && w.dot(u.cross(v)) > 0.0;
     return {x, mirrored ? x.cross(z) : z.cross(x), z};

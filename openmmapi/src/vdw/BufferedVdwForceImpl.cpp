@@ -22,14 +22,14 @@ BufferedVdwForceImpl::BufferedVdwForceImpl(const BufferedVdwForce& owner)
 void BufferedVdwForceImpl::initialize(OpenMM::ContextImpl& context) {
     const VdwModel model = createVdwModel(context.getSystem(), owner);
     createKernel<KernelType>(context, model);
-    dispersionCoefficient = model.dispersionCoefficient;
+    dispersion = model.dispersion;
 }
 
 void BufferedVdwForceImpl::updateParameters(OpenMM::ContextImpl& context) {
     requireUpdatable(owner.getNumParticles());
     const VdwModel model = createVdwModel(context.getSystem(), owner, getCurrentBox(context));
     updateKernel<KernelType>(context, model);
-    dispersionCoefficient = model.dispersionCoefficient;
+    dispersion = model.dispersion;
 }
 
 GlobalParameters BufferedVdwForceImpl::readParameters() const {
@@ -40,12 +40,21 @@ GlobalParameters BufferedVdwForceImpl::readParameters() const {
 }
 
 double BufferedVdwForceImpl::getDispersionCorrection(OpenMM::ContextImpl& context) const {
-    return boundary.periodic ? dispersionCoefficient / volumeOf(getCurrentBox(context)) : 0.0;
+    return boundary.periodic
+               ? (dispersion.constant + readLambda(context) * dispersion.alchemical) / volumeOf(getCurrentBox(context))
+               : 0.0;
+}
+
+double BufferedVdwForceImpl::getCorrectionDerivative(OpenMM::ContextImpl& context) const {
+    return boundary.periodic ? dispersion.alchemical / volumeOf(getCurrentBox(context)) : 0.0;
 }
 
 double BufferedVdwForceImpl::evaluate(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy) {
     auto& vdw = getKernel<KernelType>();
-    return vdw.execute(context, includeForces, includeEnergy, readLambda(context)) + getDispersionCorrection(context);
+    const double energy = vdw.execute(context, includeForces, includeEnergy, readLambda(context));
+    if (!parameters.getDerivativeNames().empty())
+        vdw.addDerivative(context, BufferedVdwForce::Lambda(), getCorrectionDerivative(context));
+    return energy + getDispersionCorrection(context);
 }
 
 EnergyParts BufferedVdwForceImpl::getEnergyParts(OpenMM::ContextImpl& context) {
@@ -67,7 +76,7 @@ Matrix3 BufferedVdwForceImpl::getVirial(OpenMM::ContextImpl& context) {
 double BufferedVdwForceImpl::getDerivative(OpenMM::ContextImpl& context, const std::string& name) {
     requireReadyForQuery(context);
     parameters.findDerivative(name);
-    return getKernel<KernelType>().getLambdaDerivative(context, readLambda(context));
+    return getKernel<KernelType>().getLambdaDerivative(context, readLambda(context)) + getCorrectionDerivative(context);
 }
 
 } // namespace OpenMMPolar

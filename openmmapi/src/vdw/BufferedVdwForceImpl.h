@@ -27,11 +27,12 @@ private:
 
     double evaluate(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy) override;
     GlobalParameters readParameters() const override;
-    /** In kJ/mol. It does not depend on lambda. */
+    /** Both are in kJ/mol. */
     double getDispersionCorrection(OpenMM::ContextImpl& context) const;
+    double getCorrectionDerivative(OpenMM::ContextImpl& context) const;
 
     const BufferedVdwForce& owner;
-    double dispersionCoefficient = 0.0; ///< kJ/mol nm^3
+    DispersionCoefficient dispersion;
 };
 
 } // namespace OpenMMPolar

@@ -3,6 +3,7 @@
 
 #include "openmmapi/src/core/PolarKernel.h"
 #include "openmmapi/src/vdw/VdwModel.h"
+#include "openmmpolar/Minimization.h"
 #include <array>
 
 namespace OpenMMPolar {
@@ -21,8 +22,17 @@ public:
     virtual std::array<OpenMM::Vec3, 3> getVirial(OpenMM::ContextImpl& context, double lambda) = 0;
     /** In kJ/mol, without the dispersion correction. */
     virtual double getEnergy(OpenMM::ContextImpl& context, double lambda) = 0;
-    /** In kJ/mol. The model wants the derivative. */
+    /** In kJ/mol, without the dispersion correction. The model wants the derivative. */
     virtual double getLambdaDerivative(OpenMM::ContextImpl& context, double lambda) = 0;
+
+protected:
+    /** Whether this execute() lets sites coincide. The buffered potential is finite there, but its force is undefined.
+     */
+    bool allowsContact(OpenMM::ContextImpl& context, const VdwModel& model) const {
+        const ForceLimit::Use use = forceLimit.getUse();
+        return model.potential == BufferedVdwForce::Buffered147 && !MinimizationScope::isActive() &&
+               (use == ForceLimit::Unused || (use == ForceLimit::Unknown && mayBeInner(context)));
+    }
 };
 
 } // namespace OpenMMPolar

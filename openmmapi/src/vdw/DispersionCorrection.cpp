@@ -97,24 +97,30 @@ private:
 
 } // namespace
 
-double computeDispersionCoefficient(const VdwModel& model) {
-    std::vector<double> counts(model.numTypes);
+DispersionCoefficient computeDispersionCoefficient(const VdwModel& model) {
+    const bool hasAlchemy = model.alchemicalMethod != BufferedVdwForce::None;
+    std::vector<double> counts(model.numTypes), alchemicalCounts(model.numTypes);
     for (const VdwSite& site : model.sites)
-        counts[site.type]++;
+        (hasAlchemy && site.isAlchemical ? alchemicalCounts : counts)[site.type] += site.scale;
     double maxSigma = 0.0;
     for (const VdwPairParameters& pair : model.pairParameters)
         if (pair.epsilon != 0.0)
             maxSigma = std::max(maxSigma, pair.sigma);
 
     const TailIntegral integral(model, maxSigma);
-    double sum = 0.0;
+    DispersionCoefficient sum;
+    double& ofAlchemicalPairs = model.alchemicalMethod == BufferedVdwForce::Annihilate ? sum.alchemical : sum.constant;
     for (std::size_t a = 0; a < counts.size(); a++)
         for (std::size_t b = a; b < counts.size(); b++) {
             const VdwPairParameters& pair = model.pairParameters[a * counts.size() + b];
-            if (pair.epsilon != 0.0)
-                sum += (a == b ? 1 : 2) * counts[a] * counts[b] * pair.epsilon * integral(pair.sigma);
+            if (pair.epsilon == 0.0)
+                continue;
+            const double term = 2 * Pi * (a == b ? 1 : 2) * pair.epsilon * integral(pair.sigma);
+            sum.constant += term * counts[a] * counts[b];
+            sum.alchemical += term * (counts[a] * alchemicalCounts[b] + alchemicalCounts[a] * counts[b]);
+            ofAlchemicalPairs += term * alchemicalCounts[a] * alchemicalCounts[b];
         }
-    return 2 * Pi * sum;
+    return sum;
 }
 
 } // namespace OpenMMPolar

@@ -9,10 +9,10 @@ namespace OpenMMPolar {
  * The energy that the taper S and the cutoff remove from a uniform fluid, times the volume, in kJ/mol nm^3:
  * 2 pi sum over types a and b of N_a N_b integral of r^2 U_ab(r) (1 - S(r)) dr.
  *
- * As in AmoebaVdwForce, the integral is a midpoint sum that ends at 20 nm, and it ignores lambda, scale factors and
- * exclusions.
+ * A site counts in N with its scale factor. The pairs that lambda weakens count lambda times, without a soft core, as
+ * in Tinker. As in AmoebaVdwForce, the integral is a midpoint sum that ends at 20 nm, and it ignores exclusions.
  */
-double computeDispersionCoefficient(const VdwModel& model);
+DispersionCoefficient computeDispersionCoefficient(const VdwModel& model);
 
 } // namespace OpenMMPolar
 

@@ -100,8 +100,8 @@ VdwModel createVdwModel(const OpenMM::System& system, const BufferedVdwForce& fo
     model.numTypes = types.getNumInUse();
     model.pairParameters = types.combine();
     if (model.boundary.periodic && force.getUseDispersionCorrection())
-        model.dispersionCoefficient = computeDispersionCoefficient(model);
-    if (!std::isfinite(model.dispersionCoefficient))
+        model.dispersion = computeDispersionCoefficient(model);
+    if (!std::isfinite(model.dispersion.constant + model.dispersion.alchemical))
         validator.fail("the dispersion correction is not finite. Give sigma and the cutoff in nm, and epsilon in "
                        "kJ/mol.");
     return model;

@@ -24,6 +24,11 @@ struct VdwPairParameters {
     double epsilon = 0.0; ///< kJ/mol
 };
 
+/** The dispersion correction times the volume, in kJ/mol nm^3, is constant + lambda alchemical. */
+struct DispersionCoefficient {
+    double constant = 0.0, alchemical = 0.0;
+};
+
 /** A checked snapshot of a BufferedVdwForce: all that a platform needs to know about it. */
 struct VdwModel {
     std::vector<VdwSite> sites;
@@ -35,8 +40,7 @@ struct VdwModel {
     BufferedVdwForce::AlchemicalMethod alchemicalMethod = BufferedVdwForce::None;
     int softcorePower = 0;
     double softcoreAlpha = 0.0;
-    /// The dispersion correction times the volume, in kJ/mol nm^3. The ForceImpl adds it, not the platform.
-    double dispersionCoefficient = 0.0;
+    DispersionCoefficient dispersion; ///< The ForceImpl adds the correction, not the platform.
     /// Whether the energy is differentiated by BufferedVdwForce::Lambda(). An update cannot change this.
     bool wantsLambdaDerivative = false;
 };
@@ -45,6 +49,8 @@ struct VdwModel {
 struct SoftCore {
     double strength, eta;           ///< the factor lambda^n on epsilon, and the buffer alpha (1 - lambda)^2
     double strengthSlope, etaSlope; ///< their derivatives by lambda
+    /// Whether any two sites may coincide, which they otherwise may only with a buffer.
+    bool allowsContact = false;
 };
 
 /** Lennard-Jones has no buffer. */

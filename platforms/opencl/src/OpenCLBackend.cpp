@@ -2,6 +2,7 @@
 #include "OpenCLContext.h"
 #include "openmm/internal/ContextImpl.h"
 #include "openmmapi/src/interop/InnerContexts.h"
+#include "openmmapi/src/interop/privates/OpenCLPrivates.h"
 #include <chrono>
 
 using namespace OpenMM;
@@ -12,8 +13,10 @@ const std::map<std::string, std::string>& openclKernelFiles();
 
 namespace {
 
-/// OpenMM's own, and no warnings, which NVIDIA's compiler would count on the user's terminal.
-const char* const CompilerOptions = "-cl-mad-enable -cl-no-signed-zeros -w";
+/** OpenMM's own, and no warnings, which NVIDIA's compiler would count on the user's terminal. */
+std::string compilerOptions(OpenCLContext& context) {
+    return compilerOptionsOf(context) + " -w";
+}
 
 std::string describeError(const cl::Error& error) {
     return "OpenCL error " + std::to_string(error.err()) + " in " + error.what();
@@ -55,7 +58,8 @@ private:
 class OpenCLModule : public Backend::Module {
 public:
     OpenCLModule(OpenCLContext& context, const std::string& source)
-        : context(context), program(checked([&] { return context.createProgram(source, CompilerOptions); })) {}
+        : context(context),
+          program(checked([&] { return context.createProgram(source, compilerOptions(context).c_str()); })) {}
 
     std::unique_ptr<Backend::Kernel> createKernel(const std::string& name) override {
         return checked([&] { return std::make_unique<OpenCLPolarKernel>(context, cl::Kernel(program, name.c_str())); });

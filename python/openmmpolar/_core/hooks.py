@@ -12,7 +12,7 @@ from typing import Any
 import openmm
 from openmm import unit
 
-from . import _openmmpolar, force_objects
+from . import _openmmpolar, bindings, force_objects
 from .minimization import MinimizationScope
 from .platforms import GPU_PLATFORMS, all_platforms, has_kernels
 
@@ -29,6 +29,7 @@ def install() -> None:
     _return_true_classes()
     _keep_removed_forces()
     _minimize_in_scope()
+    _tell_whether_forces_count()
     if any(platform.getName() in GPU_PLATFORMS and has_kernels(platform) for platform in all_platforms()):
         _watch_gpu_contexts()
         _probe_before_destruction()
@@ -128,6 +129,29 @@ def _minimize_in_scope() -> None:
             context.getState(energy=True, forces=True, groups=groups)
 
     openmm.LocalEnergyMinimizer.minimize = staticmethod(minimize)
+
+
+def _tell_whether_forces_count() -> None:
+    """Patches Context.getState, so that an overlap gives its finite energy, and never a force that has overflowed.
+
+    OpenMM asks for forces even where the caller wants none, so a force cannot tell by itself which of the two applies.
+    """
+    original = openmm.Context.getState
+
+    @functools.wraps(original)
+    def get_state(self: openmm.Context, *args: Any, **keywords: Any) -> openmm.State:
+        # The third argument, under either of its names, asks for forces.
+        if any(args[2:3]) or keywords.get("forces") or keywords.get("getForces"):
+            state = original(self, *args, **keywords)
+            bindings._checkForces(self)
+            return state
+        scope = bindings._EnergyOnlyScope()
+        try:
+            return original(self, *args, **keywords)
+        finally:
+            del scope  # A traceback would keep it alive.
+
+    openmm.Context.getState = get_state
 
 
 def _watch_gpu_contexts() -> None:

@@ -67,7 +67,7 @@ struct ListBench : Bench {
         : Bench(problem.scenes[0]), lists(team, order, problem.scaledPairs, problem.ranges, true) {
         for (const Scene& scene : problem.scenes) {
             show(scene, problem.cutoff);
-            lists.build([](int /*first*/, int /*second*/, const Scalar::Scales& /*scales*/) {});
+            lists.build([](int /*first*/, int /*second*/, double /*r2*/, const Scalar::Scales& /*scales*/) {});
         }
     }
 

@@ -6,17 +6,22 @@
 #include "openmmapi/src/core/Boundary.h"
 #include "openmmpolar/PolarizableMultipoleForce.h"
 #include <array>
+#include <cmath>
 #include <string>
 #include <vector>
 
 namespace OpenMMPolar {
+
+/** Beside the force's axis types, a site may have these. They have the z axis of the type named, and ZOnly's x axis. */
+enum AxialFrame : int { BisectorOnly = PolarizableMultipoleForce::LastAxisTypeIndex, ThreeFoldOnly };
 
 /** One particle's parameters, with its moments in its local frame. */
 struct MultipoleSite {
     double charge = 0.0;                ///< e
     OpenMM::Vec3 dipole;                ///< e nm
     std::array<double, 6> quadrupole{}; ///< xx, xy, xz, yy, yz, zz in e nm^2; exactly traceless
-    int axisType = PolarizableMultipoleForce::NoAxisType;
+    /// The type that the force has for the particle, and the one that defines just the axes that its moments use.
+    int givenAxisType = PolarizableMultipoleForce::NoAxisType, axisType = PolarizableMultipoleForce::NoAxisType;
     /// Frame atoms; -1 where the axis type uses none. Under ZThenX, atomY decides the chirality.
     int atomZ = -1, atomX = -1, atomY = -1;
     double thole = 0.0;
@@ -26,7 +31,13 @@ struct MultipoleSite {
     int momentGroup = 0, polarizabilityGroup = 0;
     int tholeType = 0; ///< row and column of MultipoleModel::pairTholes; 0 unless the type is in a pair
 
+    bool takesXAxisFromLab() const { return axisType == PolarizableMultipoleForce::ZOnly || axisType >= BisectorOnly; }
     bool hasQuadrupole() const { return quadrupole != std::array<double, 6>{}; }
+    /** sqrt(Q:Q), in e nm^2. */
+    double quadrupoleNorm() const {
+        const auto& [xx, xy, xz, yy, yz, zz] = quadrupole;
+        return std::sqrt(xx * xx + yy * yy + zz * zz + 2 * (xy * xy + xz * xz + yz * yz));
+    }
     bool hasMoments() const { return charge != 0.0 || dipole != OpenMM::Vec3() || hasQuadrupole(); }
 };
 

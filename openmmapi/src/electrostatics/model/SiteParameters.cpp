@@ -54,6 +54,27 @@ void resolveFrame(const Validator& validator, int particle, int numParticles, Mu
     }
 }
 
+/** Drops the axes that the moments do not depend on, so that no geometry is refused for their sake. */
+void simplifyFrame(MultipoleSite& site) {
+    site.givenAxisType = site.axisType;
+    const auto& [xx, xy, xz, yy, yz, zz] = site.quadrupole;
+    const bool isAxial = site.dipole[0] == 0.0 && site.dipole[1] == 0.0 && xy == 0.0 && xz == 0.0 && yz == 0.0 &&
+                         std::abs(xx - yy) <= 1e-12 * std::abs(zz);
+    if (!isAxial || site.axisType == Force::NoAxisType)
+        return;
+    if (site.dipole[2] == 0.0 && zz == 0.0) {
+        site.axisType = Force::NoAxisType;
+        site.atomZ = site.atomX = site.atomY = -1;
+    } else if (site.axisType == Force::Bisector) {
+        site.axisType = BisectorOnly;
+    } else if (site.axisType == Force::ThreeFold) {
+        site.axisType = ThreeFoldOnly;
+    } else {
+        site.axisType = Force::ZOnly;
+        site.atomX = site.atomY = -1;
+    }
+}
+
 } // namespace
 
 std::vector<MultipoleSite> readSites(const Force& force) {
@@ -71,6 +92,7 @@ std::vector<MultipoleSite> readSites(const Force& force) {
         }
         site.quadrupole = readQuadrupole(validator, quadrupole);
         resolveFrame(validator, i, force.getNumMultipoles(), site);
+        simplifyFrame(site);
         validator.requireNotNegative("Thole parameter", site.thole);
         validator.requireNotNegative("damping factor", site.dampingFactor);
         validator.requireNotNegative("polarizability", site.polarizability);

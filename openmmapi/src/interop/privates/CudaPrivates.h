@@ -1,7 +1,7 @@
 #ifndef OPENMMPOLAR_CUDAPRIVATES_H_
 #define OPENMMPOLAR_CUDAPRIVATES_H_
 
-// The private members of OpenMM's CUDA platform. Only one file of the plugin's CUDA platform may include this.
+// The private members of OpenMM's CUDA platform. Only one file of a library may include this.
 
 #include "CudaContext.h"
 #include "openmmapi/src/interop/privates/PrivateAccess.h"

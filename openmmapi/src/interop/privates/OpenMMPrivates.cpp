@@ -13,6 +13,8 @@ namespace OpenMMPolar {
 namespace Privates {
 
 template struct Expose<Impl, &Context::impl>;
+template struct Expose<ContextProperties, &Context::properties>;
+template struct Expose<NeedsForceForEnergy, &Integrator::kineticEnergyRequiresForce>;
 template struct Expose<HasPositions, &ContextImpl::hasSetPositions>;
 template struct Expose<CvContext, &CustomCVForceImpl::innerContext>;
 template struct Expose<AtmContext0, &ATMForceImpl::innerContext0>;
@@ -31,6 +33,14 @@ ContextImpl& getImplOf(Context& context) {
 
 bool hasPositions(const ContextImpl& context) {
     return member<HasPositions>(context);
+}
+
+bool wasGivenProperty(ContextImpl& context, const std::string& name) {
+    return member<ContextProperties>(context.getOwner()).count(name) != 0;
+}
+
+bool needsForcesForEnergy(const Integrator& integrator) {
+    return (integrator.*memberOf(Key<NeedsForceForEnergy>()))();
 }
 
 std::vector<Context*> getInnerContexts(ContextImpl& context) {

@@ -5,6 +5,7 @@
 
 #include "openmm/Context.h"
 #include "openmm/Force.h"
+#include "openmm/Integrator.h"
 #include "openmm/System.h"
 #include "openmm/internal/ContextImpl.h"
 #include <vector>
@@ -13,6 +14,10 @@ namespace OpenMMPolar {
 
 OpenMM::ContextImpl& getImplOf(OpenMM::Context& context);
 bool hasPositions(const OpenMM::ContextImpl& context);
+/** Whether the Context was created with this platform property, and not with its default. */
+bool wasGivenProperty(OpenMM::ContextImpl& context, const std::string& name);
+/** Whether getState() computes forces for this integrator's kinetic energy, as for a leapfrog integrator. */
+bool needsForcesForEnergy(const OpenMM::Integrator& integrator);
 /** The Contexts that the CustomCVForces and ATMForces directly in a Context have created. */
 std::vector<OpenMM::Context*> getInnerContexts(OpenMM::ContextImpl& context);
 

@@ -13,6 +13,9 @@ enum MemberId {
     SystemForces,
     CvVariables,
     AtmForces,
+    ContextProperties,
+    NeedsForceForEnergy,
+    OpenCLOptions,
     CudaIsValid,
     CudaIsLinked
 };

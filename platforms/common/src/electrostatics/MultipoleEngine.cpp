@@ -50,11 +50,11 @@ MultipoleEngine& MultipoleEngine::companion() {
     return *givenDipoleEngine;
 }
 
-void MultipoleEngine::start(Outputs wanted) {
+void MultipoleEngine::start(Outputs wanted, ForceLimit& limit) {
     wanted.virial = wanted.forces && std::exchange(expectsVirialQuery, false);
     if (variant.derivatives && variant.hasField)
         order.updateUnwrapping();
-    begin({wanted, false});
+    begin({wanted, false}, &limit);
 }
 
 Summation MultipoleEngine::derivativeSummation(int index) {
@@ -81,9 +81,9 @@ double MultipoleEngine::addResults(Outputs wanted) {
     return readEnergy();
 }
 
-void MultipoleEngine::begin(const Request& newRequest) {
+void MultipoleEngine::begin(const Request& newRequest, ForceLimit* limit) {
     request = newRequest;
-    results.beginEvaluation();
+    results.beginEvaluation(limit);
     plan = usesPredictor() ? schedule.plan(now) : PredictorSchedule::Plan();
     if (!usesPredictor() || !request.wanted.forces || request.isQuery)
         plan.storeSlot = -1;
@@ -124,6 +124,7 @@ Status MultipoleEngine::complete(SolverStatistics& statistics) {
         continueSolve(status, statistics);
     }
     results.endEvaluation(status);
+    contact = status.contact;
     return status;
 }
 
@@ -135,6 +136,11 @@ double MultipoleEngine::finish(SolverStatistics& statistics) {
     if (plan.storeSlot >= 0)
         schedule.record(now, currentBox(device.context()), outcome);
     return readEnergy();
+}
+
+void MultipoleEngine::checkContacts() {
+    if (contact != Unset)
+        requireNoCollapse(results.structure(), *model, currentControls(), contact);
 }
 
 double MultipoleEngine::readEnergy() {

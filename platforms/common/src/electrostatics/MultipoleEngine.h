@@ -29,9 +29,11 @@ public:
     void setInstant(Instant instant) { now = instant; }
 
     /** Enqueues one of OpenMM's evaluations. */
-    void start(Outputs wanted);
+    void start(Outputs wanted, ForceLimit& limit);
     /** Hands its results to OpenMM. Returns the energy in kJ/mol, if it was wanted. */
     double finish(SolverStatistics& statistics);
+    /** After that, throws if sites have collapsed onto each other. */
+    void checkContacts();
 
     // For MultipoleQueries. None of these gives anything to OpenMM or to the predictor.
 
@@ -57,7 +59,7 @@ private:
         bool isFirstCycle = true;
     };
 
-    void begin(const Request& newRequest);
+    void begin(const Request& newRequest, ForceLimit* limit = nullptr);
     void startAttempt();
     /** Waits until the dipoles are solved, doing what the status calls for on the way. */
     Status complete(SolverStatistics& statistics);
@@ -96,6 +98,7 @@ private:
     PredictorSchedule::Plan plan;
     Progress progress;
     double headroom = 1.0;
+    int contact = Unset; ///< see Status
     PredictorSchedule::Outcome outcome{};
 };
 

@@ -16,9 +16,14 @@ public:
 
     double execute(ContextImpl& /*context*/, bool includeForces, bool includeEnergy) override {
         device().guard("starting the multipole force", [&] {
-            controlledEngine().start({includeEnergy, includeForces});
+            controlledEngine().start({includeEnergy, includeForces}, forceLimit);
         });
-        return stages->finishLater("solving for the induced dipoles", [this] { return engine->finish(statistics); });
+        return stages->finishLater("solving for the induced dipoles", [this] {
+            const double energy = engine->finish(statistics);
+            if (isStep)
+                engine->checkContacts();
+            return energy;
+        });
     }
 
     void getDipoles(ContextImpl& /*context*/, std::vector<Vec3>& permanent, std::vector<Vec3>& induced) override {
@@ -63,6 +68,25 @@ public:
     }
 
 private:
+    ParticleKinds::Hashes hashParticles() const override {
+        ParticleKinds::Hashes hashes(model.sites.size());
+        for (int i = 0; i < static_cast<int>(hashes.size()); i++) {
+            const MultipoleSite& s = model.sites[i];
+            const auto& [xx, xy, xz, yy, yz, zz] = s.quadrupole;
+            ParticleKinds::mix(hashes[i], {s.charge, s.dipole[0], s.dipole[1], s.dipole[2], xx, xy, xz, yy, yz, zz,
+                                           s.thole, s.dampingFactor, s.polarizability});
+            for (const int index : {s.axisType, s.momentGroup, s.polarizabilityGroup, s.tholeType})
+                ParticleKinds::mix(hashes[i], {static_cast<double>(index)});
+            for (const int atom : {s.atomZ, s.atomX, s.atomY})
+                ParticleKinds::mix(hashes[i], {atom < 0 ? 0.0 : atom - i});
+        }
+        for (const ScaledPair& pair : model.scaledPairs)
+            for (const int particle : {pair.first, pair.second})
+                ParticleKinds::mix(hashes[particle], {pair.first + pair.second - 2.0 * particle, pair.permanent,
+                                                      pair.direct, pair.polar, pair.mutual});
+        return hashes;
+    }
+
     MultipoleEngine& controlledEngine() {
         readyEngine().setControls(controls);
         engine->setInstant(instantOf(*device().context().getContextImpl()));

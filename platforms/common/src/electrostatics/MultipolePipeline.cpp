@@ -10,13 +10,28 @@ namespace OpenMMPolar {
 
 namespace {
 
-/// Beyond these, a field (kJ/mol/nm/e) or a factor of the moments may make forces overflow.
-constexpr double OrdinaryField = 1e5, OrdinaryFactor = 10.0;
+/// Beyond this, in kJ/mol/nm/e, a field may make forces overflow.
+constexpr double OrdinaryField = 1e5;
+/// Two sites with an effective charge of this many e exert about MaxForce/16 on each other at ExtremeDistance.
+constexpr double OrdinaryCharge = 50.0;
 
-bool isOrdinary(const MultipoleControls& controls) {
+/** A charge whose force at ExtremeDistance is about as large as that of any site's moments. */
+double largestEffectiveCharge(const MultipoleModel& model) {
+    double largest = 0.0;
+    for (const MultipoleSite& site : model.sites) {
+        const double r = ExtremeDistance;
+        largest = std::max(largest,
+                           std::abs(site.charge) + 3 * length(site.dipole) / r + 10 * site.quadrupoleNorm() / (r * r));
+    }
+    return largest;
+}
+
+/** Whether forces can overflow only through a close pair or a large induced dipole, which the status reports. */
+bool isOrdinary(const MultipoleControls& controls, double effectiveCharge) {
     const std::vector<double>& factors = controls.momentFactors;
     return controls.field.dot(controls.field) < OrdinaryField * OrdinaryField &&
-           std::all_of(factors.begin(), factors.end(), [](double factor) { return std::abs(factor) < OrdinaryFactor; });
+           std::all_of(factors.begin(), factors.end(),
+                       [&](double factor) { return std::abs(factor) * effectiveCharge < OrdinaryCharge; });
 }
 
 } // namespace
@@ -40,6 +55,7 @@ MultipolePipeline::MultipolePipeline(Device& device, SpatialOrder& order, const 
 
 void MultipolePipeline::upload(const MultipoleModel& newModel) {
     model = &newModel;
+    effectiveCharge = largestEffectiveCharge(newModel);
     graphs.forget();
     totals.forgetLaunches();
     controls.reset();
@@ -72,7 +88,8 @@ void MultipolePipeline::enqueuePasses(const Request& request, int first, int las
     const Outputs wanted = request.wanted;
     const bool isQuery = request.isQuery;
     // Whoever wants more than forces waits for the end anyway. And only a solve gives warning of an overflow.
-    const bool readsEarly = wanted.forces && !wanted.energy && !isQuery && solver && isOrdinary(*controls);
+    const bool readsEarly =
+        wanted.forces && !wanted.energy && !isQuery && solver && isOrdinary(*controls, effectiveCharge);
     graphs.run({first, last, (withSetup ? 1 : 0) + (isQuery ? 2 : 0) + (readsEarly ? 4 : 0), wanted.index()}, [&] {
         for (int pass = first; pass <= last; pass++)
             enqueuePass(request, pass, withSetup && pass == 0);

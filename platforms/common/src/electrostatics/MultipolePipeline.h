@@ -47,6 +47,7 @@ private:
     SpatialOrder& order;
     MultipoleVariant variant;
     const MultipoleModel* model = nullptr;
+    double effectiveCharge = 0.0;
     std::optional<MultipoleControls> controls;
     PairLists lists;
     RealSpace realSpace;

@@ -1,6 +1,7 @@
 #ifndef OPENMMPOLAR_COMMON_ENGINEKERNEL_H_
 #define OPENMMPOLAR_COMMON_ENGINEKERNEL_H_
 
+#include "evaluation/ParticleKinds.h"
 #include "evaluation/SharedStages.h"
 #include "openmmapi/src/core/KernelFactory.h"
 
@@ -25,7 +26,7 @@ public:
     using Model = typename Engine::Model;
 
     EngineKernel(const OpenMM::Platform& platform, std::shared_ptr<SharedStages> stages)
-        : Interface(Interface::Name(), platform), stages(std::move(stages)) {}
+        : Interface(Interface::Name(), platform), stages(std::move(stages)), isLinked(device().backend().isLinked()) {}
     EngineKernel(const EngineKernel&) = delete;
     EngineKernel& operator=(const EngineKernel&) = delete;
     ~EngineKernel() override {
@@ -48,6 +49,7 @@ public:
                 device().context().addEnergyParameterDerivative(parameter);
             model = std::move(copy);
             isUploaded = false;
+            describeParticles();
         });
     }
 
@@ -55,6 +57,11 @@ public:
         return query("describing the device", [&] { return device().report(); });
     }
     void setProfiling(bool enabled) override { device().setProfiling(enabled); }
+    bool holdsLargeForces() const override { return false; }
+    bool mayBeInner(OpenMM::ContextImpl& /*context*/) const override { return isLinked; }
+    void addDerivative(OpenMM::ContextImpl& /*context*/, const std::string& name, double value) override {
+        device().context().getEnergyParamDerivWorkspace()[name] += value;
+    }
     bool probeDevice() noexcept override { return device().probe(); }
     void abandon(OpenMM::ContextImpl& context) noexcept override { device().backend().abandon(context); }
 
@@ -85,7 +92,21 @@ protected:
     std::unique_ptr<Engine> engine;
     Model model;
 
+    /** See ParticleKinds. */
+    virtual ParticleKinds::Hashes hashParticles() const = 0;
+
 private:
+    void describeParticles() {
+        if (kinds == nullptr) {
+            kinds = new ParticleKinds;
+            device().context().addForce(kinds); // OpenMM owns it.
+            kinds->hashes = hashParticles();
+        } else if (ParticleKinds::Hashes hashes = hashParticles(); hashes != kinds->hashes) {
+            kinds->hashes = std::move(hashes);
+            device().context().invalidateMolecules(kinds);
+        }
+    }
+
     void suitEngine(const Model& newModel, const Defines& newVariant) {
         const BoxShape newShape = stages->order(newModel.boundary.periodic).shape();
         if (engine && newVariant == variant && newShape <= shape)
@@ -100,6 +121,8 @@ private:
         isUploaded = false;
     }
 
+    const bool isLinked;
+    ParticleKinds* kinds = nullptr;
     Defines variant;
     BoxShape shape = BoxShape::None;
     bool isUploaded = false;

@@ -1,11 +1,10 @@
 #include "evaluation/Results.h"
-#include "openmmpolar/Minimization.h"
 
 namespace OpenMMPolar {
 
-Results::Results(Device& device, SpatialOrder& order, Totals& totals, std::string forceName, int sharesPerSite)
-    : device(device), order(order), totals(totals), forceName(std::move(forceName)),
-      program(device, "evaluation/results.cc", {}), readback(device.backend().createReadback(sizeof(Status))),
+Results::Results(Device& device, SpatialOrder& order, Totals& totals, const char* forceName, int sharesPerSite)
+    : device(device), order(order), totals(totals), forceName(forceName), program(device, "evaluation/results.cc", {}),
+      readback(device.backend().createReadback(sizeof(Status))),
       shareStarts(device, "shareStarts", Types::Int, device.numAtoms() + 1),
       shareIndices(device, "shareIndices", Types::Int, 0),
       status(device, "status", {"Status", Scalar::Int, sizeof(Status) / sizeof(int)}, 1),
@@ -20,7 +19,8 @@ void Results::setReceivers(const std::vector<int>& receivers) {
     uploadLists(received, shareStarts, shareIndices);
 }
 
-void Results::beginEvaluation() {
+void Results::beginEvaluation(ForceLimit* newLimit) {
+    limit = newLimit;
     if (isUnfinished)
         status.clear();
     isUnfinished = true;
@@ -57,12 +57,13 @@ void Results::checkSeparations(const Status& reported) {
 }
 
 void Results::endEvaluation(const Status& reported) {
-    const bool minimizing = MinimizationScope::isActive();
-    const int culprit = reported.notFinite != 0 || minimizing ? reported.notFinite : reported.forceTooLarge;
-    isUnfinished = culprit != 0 || reported.forceTooLarge != 0;
-    if (culprit != 0)
-        failForceOverflow(forceName, structure(), culprit - 1);
-    if (reported.forceTooLarge == 0) // Otherwise a query must meet that error.
+    isUnfinished = reported.notFinite != 0 || reported.forceTooLarge != 0;
+    if (reported.notFinite != 0)
+        failForceOverflow(forceName, structure(), reported.notFinite - 1);
+    ForceLimit ofQuery;
+    if (reported.forceTooLarge != 0)
+        (limit != nullptr ? *limit : ofQuery).report(forceName, structure(), reported.forceTooLarge - 1);
+    else
         totals.remember();
 }
 

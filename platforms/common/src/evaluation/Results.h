@@ -3,6 +3,7 @@
 
 #include "evaluation/Totals.h"
 #include "openmmapi/src/core/Failures.h"
+#include "openmmapi/src/core/ForceLimit.h"
 #include "primitives/status.h"
 
 namespace OpenMMPolar {
@@ -11,12 +12,12 @@ namespace OpenMMPolar {
 class Results {
 public:
     /** Each site leaves sharesPerSite forces, for itself and for the particles that it depends on. */
-    Results(Device& device, SpatialOrder& order, Totals& totals, std::string forceName, int sharesPerSite);
+    Results(Device& device, SpatialOrder& order, Totals& totals, const char* forceName, int sharesPerSite);
 
     /** Takes the particle that receives each share, or -1. */
     void setReceivers(const std::vector<int>& receivers);
-    /** Drops what an evaluation that ended in an exception has left to report. */
-    void beginEvaluation();
+    /** Drops what an evaluation that ended in an exception has left to report. A query has no limit of its own. */
+    void beginEvaluation(ForceLimit* newLimit = nullptr);
     void enqueueForces();
 
     void enqueueStatus() { readback->start(status.get()); }
@@ -28,10 +29,7 @@ public:
     /** Each throws the error, if the status reports one of its kind. */
     void checkPositions(const Status& reported);
     void checkSeparations(const Status& reported);
-    /**
-     * Ends the evaluation: throws if a force has overflowed, and otherwise lets queries use the totals. Forces that are
-     * only too large are no error to the minimizer.
-     */
+    /** Ends the evaluation: throws if a force has overflowed and may not, and otherwise lets queries use the totals. */
     void endEvaluation(const Status& reported);
 
 private:
@@ -40,7 +38,8 @@ private:
     Device& device;
     SpatialOrder& order;
     Totals& totals;
-    std::string forceName;
+    const char* forceName;
+    ForceLimit* limit = nullptr;
     bool isUnfinished = false;
     Program program;
     std::unique_ptr<Backend::Readback> readback;

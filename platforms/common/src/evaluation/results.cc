@@ -24,7 +24,7 @@ KERNEL void addForces(int numAtoms, int paddedNumAtoms, GLOBAL const int* RESTRI
     const real largest = largestComponent(force);
     if (largest >= MAX_FORCE || largestComponent(force + earlier * (1 / FIXED_POINT_UNIT)) >= MAX_FORCE)
         ATOMIC_MAX(&status->forceTooLarge, particle + 1);
-    if (largest >= MAX_FORCE) // Only the minimizer goes on from here. Above half the range, it turns to the CPU.
+    if (largest >= MAX_FORCE) // See ForceLimit. Above half the range, the minimizer turns to the CPU.
         force = force * (REAL(0.6) * MAX_FORCE / largest);
     ATOMIC_ADD(&forces[slot], (mm_ulong)realToFixedPoint(force.x));
     ATOMIC_ADD(&forces[slot + paddedNumAtoms], (mm_ulong)realToFixedPoint(force.y));

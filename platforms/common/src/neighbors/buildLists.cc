@@ -52,6 +52,8 @@ FUNCTION void inspectClosePair(Visitor* v, int j, int particle, real r2, Scales 
                        (MUTUAL || EXTRAPOLATED) && !GIVEN_DIPOLES))
         return;
     v->status->extreme = 1;
+    if (r2 < CONTACT_DISTANCE * CONTACT_DISTANCE && a.hasMoments && b.hasMoments && scales.permanent != 0)
+        ATOMIC_MIN(&v->status->contact, v->partners.particle);
     if (r2 < MIN_SEPARATION * MIN_SEPARATION) {
         v->coincidentWith[v->partners.particle] = particle;
         reportFailure(v->status, SetupPass, CoincidentSites, v->partners.particle);
@@ -106,13 +108,15 @@ KERNEL void BOUNDED(SEARCH_BLOCKS) buildPairLists(RANGE_ARGS, PAIR_ARGS, GLOBAL 
                  coincidentWith,
                  status};
 
-    // The scaled pairs come first, from the table, each with its class.
+    // The scaled pairs come first, from the table, each with its class. The mesh counts them in full at any distance,
+    // so
+    // with Ewald summation no cutoff applies to them.
     const int end = partnerStarts[particle + 1];
     for (int k = partnerStarts[particle] + lanes.lane; WARP_ANY(k < end); k += lanes.size) {
         const int entry = k < end ? partnerEntries[k] : particle;
         const int j = sortedIndex[entryIndex(entry)];
         const real r2 = squaredLength(separation(position, positions[j], box));
-        const bool listed = k < end && r2 <= v.cutoff2;
+        const bool listed = k < end && (EWALD ? lanes.active : r2 <= v.cutoff2);
         if (listed && r2 < EXTREME_DISTANCE * EXTREME_DISTANCE)
             inspectClosePair(&v, j, entryIndex(entry), r2, loadScales(scales, entry));
         append(&v, &v.near, listed, entry - entryIndex(entry) + j);

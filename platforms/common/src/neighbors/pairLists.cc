@@ -21,8 +21,6 @@
 #define PAIR_ARGS                                                                                                      \
     ORDER_ARGS, LIST_ARGS, PARTNER_ARGS, GLOBAL const real4 *RESTRICT scales, GLOBAL const real2 *RESTRICT ranges
 
-// A pair this close (nm) may give forces that overflow.
-#define EXTREME_DISTANCE REAL(0.05)
 #define NEAR_RANGE (MUTUAL ? PRECONDITIONER_RANGE : EXTREME_DISTANCE)
 
 // A range holds PairRange's size and factor.

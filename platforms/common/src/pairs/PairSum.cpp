@@ -33,8 +33,8 @@ Workload PairSum::work() const {
 
 void PairSum::enqueueBeginning(Program& program, const SoftCore& factors) {
     program.launch("beginPairSum", 1, named("strength", factors.strength), named("eta", factors.eta),
-                   named("strengthSlope", factors.strengthSlope), named("etaSlope", factors.etaSlope), softCore,
-                   results.status);
+                   named("strengthSlope", factors.strengthSlope), named("etaSlope", factors.etaSlope),
+                   named("allowsContact", factors.allowsContact ? 1 : 0), softCore, results.status);
 }
 
 KernelArgs PairSum::placeArgs() {

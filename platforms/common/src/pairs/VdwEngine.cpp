@@ -49,20 +49,22 @@ void VdwEngine::upload(const Model& newModel) {
     results.setReceivers(receivers);
 }
 
-void VdwEngine::start(Outputs newWanted, double newLambda) {
+void VdwEngine::start(Outputs newWanted, double newLambda, ForceLimit& limit, bool allowsContact) {
     wanted = newWanted;
     wanted.virial = wanted.forces && std::exchange(expectsVirialQuery, false);
     lambda = newLambda;
-    enqueuePairs();
+    enqueuePairs(&limit, allowsContact);
 }
 
-void VdwEngine::enqueuePairs() {
+void VdwEngine::enqueuePairs(ForceLimit* limit, bool allowsContact) {
     totals.forget();
-    results.beginEvaluation();
+    results.beginEvaluation(limit);
     order.update();
     Program& program = programs[wanted];
+    SoftCore softCore = softCoreAt(*model, lambda);
+    softCore.allowsContact = allowsContact;
     stages.background.fork([&] {
-        pairSum.enqueueBeginning(program, softCoreAt(*model, lambda));
+        pairSum.enqueueBeginning(program, softCore);
         graphs.run({wanted.index(), program.numParts(pairSum.work())}, [&] {
             program.launch("placeVdwSites", device.numAtoms(), pairSum.placeArgs(), parentsAndKinds,
                            reductionsAndScales, kinds, scales);

@@ -18,7 +18,7 @@ public:
     /** The model must be of the same variant, and live until the next one comes. */
     void upload(const Model& newModel);
     /** Enqueues one of OpenMM's evaluations. */
-    void start(Outputs newWanted, double newLambda);
+    void start(Outputs newWanted, double newLambda, ForceLimit& limit, bool allowsContact);
     /** Hands its results to OpenMM. Returns the energy in kJ/mol, if it was wanted. */
     double finish();
     /** The next evaluation of forces then computes the virial on the way. */
@@ -29,7 +29,7 @@ public:
 private:
     /** From the last evaluation if that still holds and has the terms, and otherwise from a new one. */
     Sums querySum(int total, double newLambda);
-    void enqueuePairs();
+    void enqueuePairs(ForceLimit* limit = nullptr, bool allowsContact = false);
     void checkOutcome();
 
     SharedStages& stages;

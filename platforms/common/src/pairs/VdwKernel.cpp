@@ -12,8 +12,10 @@ class VdwKernel : public EngineKernel<CalcBufferedVdwForceKernel, VdwEngine> {
 public:
     using EngineKernel::EngineKernel;
 
-    double execute(ContextImpl& /*context*/, bool includeForces, bool includeEnergy, double lambda) override {
-        device().guard("starting the vdW force", [&] { readyEngine().start({includeEnergy, includeForces}, lambda); });
+    double execute(ContextImpl& context, bool includeForces, bool includeEnergy, double lambda) override {
+        device().guard("starting the vdW force", [&] {
+            readyEngine().start({includeEnergy, includeForces}, lambda, forceLimit, allowsContact(context, model));
+        });
         return stages->finishLater("computing the vdW force", [this] { return engine->finish(); });
     }
 
@@ -27,6 +29,20 @@ public:
 
     double getLambdaDerivative(ContextImpl& /*context*/, double lambda) override {
         return query("differentiating the vdW energy", [&] { return readyEngine().getDerivative(lambda); });
+    }
+
+private:
+    ParticleKinds::Hashes hashParticles() const override {
+        ParticleKinds::Hashes hashes(model.sites.size());
+        for (size_t i = 0; i < hashes.size(); i++) {
+            const VdwSite& s = model.sites[i];
+            const auto particle = static_cast<double>(i);
+            ParticleKinds::mix(hashes[i], {s.parent - particle, s.reduction, static_cast<double>(s.type), s.scale,
+                                           s.isAlchemical ? 1.0 : 0.0});
+            for (const int other : model.exclusions[i])
+                ParticleKinds::mix(hashes[i], {other - particle});
+        }
+        return hashes;
     }
 };
 

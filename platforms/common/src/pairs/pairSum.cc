@@ -15,7 +15,7 @@
 #define EXTREME_FORCE REAL(1e7)
 
 // All that changes from one evaluation to the next arrives here, so the launches that follow can be replayed.
-KERNEL void beginPairSum(real strength, real eta, real strengthSlope, real etaSlope,
+KERNEL void beginPairSum(real strength, real eta, real strengthSlope, real etaSlope, int allowsContact,
                          GLOBAL SoftCoreFactors* RESTRICT softCore, STATUS_ARG) {
     if (GLOBAL_ID > 0)
         return;
@@ -23,12 +23,14 @@ KERNEL void beginPairSum(real strength, real eta, real strengthSlope, real etaSl
     *softCore = values;
     resetStatus(status);
     status->solved = 1;
+    status->allowsContact = allowsContact;
 }
 
 typedef struct {
     Target target;
     Partners exclusions;
     GLOBAL const SoftCoreFactors* softCore;
+    GLOBAL const Status* status;
     real cutoff, inverseWidth;
     real energy, byLambda;
     real3 force;
@@ -56,7 +58,7 @@ FUNCTION void visit(Visitor* v, LaneGroup lanes, int j, Neighbor neighbor, real3
     if (coincident | pair.isAlchemical | mayBePartner(v->exclusions, neighbor.particle)) {
         const real factor = pair.isAlchemical ? v->softCore->strength : 1;
         eta = pair.isAlchemical ? v->softCore->eta : 0;
-        const bool isSingular = coincident && eta == 0;
+        const bool isSingular = coincident && eta == 0 && !v->status->allowsContact;
         if (r2 < SAME_POINT * SAME_POINT) // The force has no direction.
             r = zero3();
         r2 = fmax(r2, REAL(1e-28));
@@ -95,6 +97,7 @@ PAIR_SUM_KERNEL(RANGE_ARGS, int numAtoms, BOX_ARG, GLOBAL const Position* RESTRI
     Visitor v = {loadTarget(lanes.sorted, FUNCTION_VALUES),
                  PARTNERS_OF(particle),
                  softCore,
+                 status,
                  PERIODIC && !SWITCHING ? fmin(cutoff, box->maxCutoff) : cutoff,
                  inverseWidth,
                  0,

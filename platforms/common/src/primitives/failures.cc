@@ -13,6 +13,7 @@ FUNCTION void resetStatus(STATUS_ARG) {
     status->gridOverflow = status->negativeCurvature = status->extreme = status->moved = 0;
     status->guessError = status->residualNorm = 0;
     status->siteShiftBits = 0;
+    status->contact = Unset;
 }
 
 // A kernel never changes the answer for its own pass, so all its threads agree on it.

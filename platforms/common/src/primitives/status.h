@@ -21,6 +21,8 @@ typedef struct {
     int moved;          // see PredictorSchedule::Outcome
     float guessError;   // likewise
     float residualNorm; // e nm, of the dipole set with the larger one
+    int contact;        // the lowest particle whose moments meet others within CONTACT_DISTANCE, or Unset
+    int allowsContact;  // see SoftCore
     int siteShiftBits;  // the largest distance between a pair sum's site and its atom, as the bits of a float
 
     // These are found after the host has usually stopped waiting, so only the host clears them. Particle index + 1.

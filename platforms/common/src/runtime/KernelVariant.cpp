@@ -10,6 +10,7 @@ namespace OpenMMPolar {
 
 namespace {
 
+static_assert(ContactDistance <= ExtremeDistance);
 static_assert(MaxParticles <= 1 << IndexBits);
 
 /// Below this many atoms, a large GPU is kept busy only by larger lane groups.
@@ -74,6 +75,8 @@ Defines constantDefines() {
             {"PRECONDITIONER_RANGE", realLiteral(PreconditionerRange)},
             {"Z_ONLY_AXIS_SWITCH", realLiteral(ZOnlyAxisSwitch)},
             {"MIN_SEPARATION", realLiteral(MinSeparation)},
+            {"CONTACT_DISTANCE", realLiteral(ContactDistance)},
+            {"EXTREME_DISTANCE", realLiteral(ExtremeDistance)},
             {"MIN_FRAME_VECTOR", realLiteral(MinFrameVector)},
             {"MAX_INDUCED_DIPOLE", realLiteral(MaxInducedDipole)},
             {"MAX_FORCE", realLiteral(MaxForce)},

@@ -12,6 +12,8 @@ namespace OpenMMPolar {
 constexpr int MaxDirections = 12;
 /// An induced dipole beyond this, in e nm, is rare enough for an evaluation to take extra care.
 constexpr double OrdinaryDipole = 0.05;
+/// A pair this close, in nm, may give forces that overflow.
+constexpr double ExtremeDistance = 0.05;
 /// The bits of a list entry that hold an index.
 constexpr int IndexBits = 24;
 

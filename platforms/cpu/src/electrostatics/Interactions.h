@@ -57,6 +57,7 @@ public:
         longRange->addForces(moments, isMutual ? dipoles : mergedDipoles, results);
     }
 
+    int findContact() const { return realSpace.findContact(); }
     size_t bytes() const {
         return realSpace.bytes() + preconditioner.bytes() + (longRange ? longRange->bytes() : 0) +
                bytesOf(mergedDipoles);

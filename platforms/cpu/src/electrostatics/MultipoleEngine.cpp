@@ -1,4 +1,5 @@
 #include "electrostatics/MultipoleEngine.h"
+#include "openmmapi/src/electrostatics/MultipoleFailures.h"
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
@@ -83,12 +84,17 @@ Matrix MultipoleEngine::shareOutForces() {
     });
 }
 
-void MultipoleEngine::addForces(OpenMM::ContextImpl& context, Instant now) {
+void MultipoleEngine::addForces(OpenMM::ContextImpl& context, ForceLimit& limit, Instant now) {
     requireSums(false);
     shareOutForces();
-    shares.addToContext(team, context, MultipoleForceName, *sites.structure);
+    shares.addToContext(team, context, limit, MultipoleForceName, *sites.structure);
     if (keepsHistory(sites.model.polarization, sites.model.usePredictor))
         history.record(now, dipoles, solver.guessError);
+}
+
+void MultipoleEngine::checkContacts() const {
+    if (const int particle = interactions.findContact(); particle >= 0)
+        requireNoCollapse(*sites.structure, sites.model, sites.controls, particle);
 }
 
 Matrix MultipoleEngine::computeVirial() {

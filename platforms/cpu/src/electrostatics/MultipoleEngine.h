@@ -21,7 +21,9 @@ public:
 
     double computeEnergy();
     /** Adds the forces to the Context's, and then takes the solve into the predictor's history. */
-    void addForces(OpenMM::ContextImpl& context, Instant now);
+    void addForces(OpenMM::ContextImpl& context, ForceLimit& limit, Instant now);
+    /** Throws if sites have collapsed onto each other. */
+    void checkContacts() const;
     Scalar::Matrix computeVirial();
     std::vector<double> computeDerivatives();
 

@@ -22,7 +22,9 @@ public:
         solve(context, readStructure(context), includeForces ? Purpose::Forces : Purpose::Query);
         const double energy = engine->computeEnergy();
         if (includeForces)
-            engine->addForces(context, instantOf(context));
+            engine->addForces(context, forceLimit, instantOf(context));
+        if (isStep)
+            engine->checkContacts();
         const std::vector<std::string>& names = engine->getModel().derivativeNames;
         for (size_t k = 0; k < names.size(); k++)
             addParameterDerivative(context, names[k], engine->computeDerivatives()[k]);

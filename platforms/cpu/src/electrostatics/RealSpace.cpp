@@ -17,7 +17,7 @@ bool hasMoments(const Scalar::Multipole& m) {
 
 RealSpace::RealSpace(const MultipoleSites& sites, const PairParameters& parameters)
     : lists(sites.team, sites.order, sites.model.scaledPairs, parameters.ranges,
-            sites.model.polarization == PolarizableMultipoleForce::Mutual),
+            sites.model.polarization == PolarizableMultipoleForce::Mutual, sites.model.boundary.usesEwald()),
       sites(sites), sources(createSources(sites, parameters.table)),
       loops(PairLoops::create(sites.model.pairModel, sources)) {
     for (const auto& [x, y, z, w] : parameters.records)
@@ -29,16 +29,22 @@ void RealSpace::prepare() {
         sources.records[sorted] = particleRecords[sites.order.particleOf(sorted)];
         sources.remainders[sorted].y = static_cast<float>(sites.polarizabilities[sorted]);
     });
-    lists.build(
-        [this](int first, int second, const Scalar::Scales& scales) { requireNoInteraction(first, second, scales); });
+    contact = sites.size();
+    lists.build([this](int first, int second, double r2, const Scalar::Scales& scales) {
+        inspectContact(first, second, r2, scales);
+    });
 }
 
-void RealSpace::requireNoInteraction(int first, int second, const Scalar::Scales& scales) const {
-    if (sitesInteract(hasMoments(sites.moments[first]), sites.polarizabilities[first],
-                      hasMoments(sites.moments[second]), sites.polarizabilities[second], scales,
-                      sites.model.polarization != PolarizableMultipoleForce::Direct))
-        failCoincidentSites(MultipoleForceName, *sites.structure, sites.order.particleOf(first),
-                            sites.order.particleOf(second));
+void RealSpace::inspectContact(int first, int second, double r2, const Scalar::Scales& scales) {
+    const bool firstHasMoments = hasMoments(sites.moments[first]), secondHasMoments = hasMoments(sites.moments[second]);
+    const int particle = sites.order.particleOf(first);
+    if (r2 < MinSeparation * MinSeparation &&
+        sitesInteract(firstHasMoments, sites.polarizabilities[first], secondHasMoments, sites.polarizabilities[second],
+                      scales, sites.model.polarization != PolarizableMultipoleForce::Direct))
+        failCoincidentSites(MultipoleForceName, *sites.structure, particle, sites.order.particleOf(second));
+    if (firstHasMoments && secondHasMoments && scales.permanent != 0)
+        for (int lowest = contact; particle < lowest && !contact.compare_exchange_weak(lowest, particle);) {
+        }
 }
 
 void RealSpace::pack(const Moments* moments, const Sets& dipoles, size_t numSets) {

@@ -2,6 +2,7 @@
 #define OPENMMPOLAR_CPU_REALSPACE_H_
 
 #include "electrostatics/PairLoops.h"
+#include <atomic>
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
@@ -16,6 +17,8 @@ public:
     void computeMutualFields(const Sets& dipoles, Sets& fields);
     void computeMutualHessians(const Sets& dipoles, Sets& fields, Hessians& hessians);
     void computeSums(const Moments& moments, const Sets& dipoles, bool isMutual, SiteSums& results);
+    /** The lowest particle whose moments meet others within ContactDistance, or -1. */
+    int findContact() const { return contact < sites.size() ? contact.load() : -1; }
     size_t bytes() const;
 
     PairLists lists;
@@ -23,10 +26,11 @@ public:
 private:
     RealSpace(const MultipoleSites& sites, const PairParameters& parameters);
     void pack(const Moments* moments, const Sets& dipoles, size_t numSets);
-    void requireNoInteraction(int first, int second, const Scalar::Scales& scales) const;
+    void inspectContact(int first, int second, double r2, const Scalar::Scales& scales);
 
     const MultipoleSites& sites;
     std::vector<Quad> particleRecords;
+    std::atomic<int> contact{0};
     PairSources sources;
     std::unique_ptr<PairLoops> loops;
 };

@@ -12,18 +12,25 @@ ForceShares::ForceShares(int numParticles, const std::vector<int>& receivers)
     });
 }
 
-void ForceShares::addToContext(ThreadTeam& team, OpenMM::ContextImpl& context, const char* forceName,
+void ForceShares::addToContext(ThreadTeam& team, OpenMM::ContextImpl& context, ForceLimit& limit, const char* forceName,
                                const Structure& structure) {
-    const double limit = hostForceLimit();
+
     const int numParticles = static_cast<int>(totals.size());
-    team.forEach("collectForces", numParticles, [&](int particle) {
+    const auto isLarge = [](const Vector& force) { return !isWithin(toVec3(force), MaxForce); };
+    const int numLarge = team.sum<int>("collectForces", numParticles, [&](int& count, int particle) {
         Vector total{};
         for (const int share : sharesOfParticle[particle])
             total += shares[share];
-        if (!isWithin(toVec3(total), limit))
-            failForceOverflow(forceName, structure, particle);
+        if (isLarge(total)) {
+            if (!isWithin(toVec3(total), MaxHostForce))
+                failForceOverflow(forceName, structure, particle);
+            count++;
+        }
         totals[particle] = total;
     });
+    if (numLarge > 0)
+        limit.report(forceName, structure,
+                     static_cast<int>(std::find_if(totals.begin(), totals.end(), isLarge) - totals.begin()));
     std::vector<Vec3>& forces = *hostDataOf(context).forces;
     team.forEach("addForces", numParticles, [&](int particle) { forces[particle] += toVec3(totals[particle]); });
 }

@@ -2,6 +2,7 @@
 #define OPENMMPOLAR_CPU_FORCESHARES_H_
 
 #include "neighbors/Geometry.h"
+#include "openmmapi/src/core/ForceLimit.h"
 #include "runtime/Containers.h"
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
@@ -15,8 +16,8 @@ public:
     /** receivers has the particle that each share goes to, or -1 for none. */
     ForceShares(int numParticles, const std::vector<int>& receivers);
 
-    /** Adds the shares to the Context's forces. If a sum is out of range, it throws and adds none. */
-    void addToContext(ThreadTeam& team, OpenMM::ContextImpl& context, const char* forceName,
+    /** Adds the shares to the Context's forces. If the limit refuses a sum, it throws and adds none. */
+    void addToContext(ThreadTeam& team, OpenMM::ContextImpl& context, ForceLimit& limit, const char* forceName,
                       const Structure& structure);
     size_t bytes() const { return sharesOfParticle.bytes() + totalBytes(shares, totals); }
 

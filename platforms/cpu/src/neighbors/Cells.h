@@ -3,19 +3,24 @@
 
 #include "neighbors/Geometry.h"
 #include "runtime/Containers.h"
+#include <unordered_map>
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
 /**
  * Sorts the sites of a periodic structure into columns along x, and within those into thin cells. Sites that are
- * consecutive in that order are close together, and those near a point make a few runs of it.
+ * consecutive in that order are close together, and those near a point make a few runs of it. In a box that is mostly
+ * empty, only the cells that hold a site take any memory.
  */
 class Cells {
 public:
     void sort(ThreadTeam& team, const Structure& structure);
     /** The particles, cell after cell. */
     const std::vector<int>& particles() const { return members.values; }
-    size_t bytes() const { return members.bytes() + totalBytes(fractions, cellOfParticle); }
+    size_t bytes() const {
+        return members.bytes() + totalBytes(fractions, cellOfParticle, cellOfSorted) +
+               occupiedColumns.size() * sizeof(*occupiedColumns.begin());
+    }
 
     /**
      * Calls visit(begin, end) for runs of particles() that together hold every site with an image within range (nm) of
@@ -34,7 +39,7 @@ public:
                 const double gapY = gap(y, row) * width.y;
                 const double reachX = std::sqrt(std::max(0.0, radius2 - gapY * gapY)) * (1 / width.x);
                 const double x = (at.x - imageC * shearCx - imageB * shearBx) * numX;
-                const int column = (layer - imageC * numZ) * numY + row - imageB * numY;
+                const int64_t column = int64_t{layer - imageC * numZ} * numY + row - imageB * numY;
                 visitColumn(column, floorToInt(x - reachX), floorToInt(x + reachX) + 1, visit);
             }
         }
@@ -54,13 +59,20 @@ private:
         return image;
     }
 
+    using Run = std::pair<size_t, size_t>;
+    void sortSparsely();
+    /** The sites in the cells [from, to) of a column, in a sparse box. */
+    Run findRun(int64_t column, int from, int to) const;
+
     /** The cells [first, end) may lie outside the column. */
     template <class Visit>
-    void visitColumn(int column, int first, int end, const Visit& visit) const {
-        const size_t* starts = &members.starts[static_cast<size_t>(column) * numX];
+    void visitColumn(int64_t column, int first, int end, const Visit& visit) const {
         const auto visitCells = [&](int from, int to) {
-            if (starts[from] < starts[to])
-                visit(static_cast<int>(starts[from]), static_cast<int>(starts[to]));
+            const auto [begin, stop] =
+                isSparse ? findRun(column, from, to)
+                         : Run{members.starts[column * numX + from], members.starts[column * numX + to]};
+            if (begin < stop)
+                visit(static_cast<int>(begin), static_cast<int>(stop));
         };
         const int length = std::min(end - first, numX), from = first - imageOf(first, numX) * numX;
         visitCells(from, std::min(from + length, numX));
@@ -72,8 +84,11 @@ private:
     Vector width{};                               ///< of a cell, nm
     double shearBx = 0, shearCx = 0, shearCy = 0; ///< b_x, c_x and c_y, in fractions of the brick
     Vectors fractions;                            ///< in System order
-    std::vector<int> cellOfParticle;
-    Table<int> members;
+    std::vector<int64_t> cellOfParticle;
+    Table<int> members; ///< without starts if sparse
+    bool isSparse = false;
+    std::vector<int64_t> cellOfSorted;                ///< sparse only
+    std::unordered_map<int64_t, Run> occupiedColumns; ///< likewise
 };
 
 } // namespace OpenMMPolar::Cpu::POLAR_ISA

@@ -15,9 +15,9 @@ void append(std::vector<int>& list, Span<int> more) {
 } // namespace
 
 PairLists::PairLists(ThreadTeam& team, const SpatialOrder& order, const std::vector<ScaledPair>& scaledPairs,
-                     const std::vector<PairRange>& ranges, bool keepsCouplings)
+                     const std::vector<PairRange>& ranges, bool keepsCouplings, bool hasMesh)
     : team(team), order(order), numSites(static_cast<int>(ranges.size())), keepsCouplings(keepsCouplings),
-      clusterRanges(batchesFor(numSites)), filters(team.size(), NeighborFilter(numSites)),
+      hasMesh(hasMesh), clusterRanges(batchesFor(numSites)), filters(team.size(), NeighborFilter(numSites)),
       blocks((numSites + BlockSites - 1) / BlockSites), rows(numSites) {
     partners.fill(numSites, [&](const auto& add) {
         for (const ScaledPair& pair : scaledPairs) {
@@ -42,7 +42,7 @@ void PairLists::sortRanges() {
     });
 }
 
-void PairLists::build(const CoincidenceCheck& check) {
+void PairLists::build(const ContactCheck& check) {
     sortRanges();
     team.run("listPairs", numSites, BlockSites, [&](int begin, int end, int thread) {
         Block& block = blocks[begin / BlockSites];
@@ -55,7 +55,7 @@ void PairLists::build(const CoincidenceCheck& check) {
     });
 }
 
-void PairLists::appendRow(int sorted, NeighborFilter& filter, Block& block, const CoincidenceCheck& check) {
+void PairLists::appendRow(int sorted, NeighborFilter& filter, Block& block, const ContactCheck& check) {
     const int particle = order.particleOf(sorted);
     if (sorted + PrefetchDistance < numSites)
         __builtin_prefetch(partners[order.particleOf(sorted + PrefetchDistance)].begin());
@@ -95,12 +95,12 @@ void PairLists::appendRow(int sorted, NeighborFilter& filter, Block& block, cons
 }
 
 /**
- * Works on the near pairs in the filter's first buffer, and uses up the second. It replaces the scaled pairs that are
- * beyond the cutoff by padding, looks for coincident sites, and moves the preconditioner's pairs to the front. Returns
+ * Works on the near pairs in the filter's first buffer, and uses up the second. It replaces any scaled pairs that the
+ * cutoff removes by padding, looks for close contacts, and moves the preconditioner's pairs to the front. Returns
  * their number.
  */
 int PairLists::arrangeNearPairs(int sorted, const Row& row, int numPartners, int numNear, NeighborFilter& filter,
-                                const CoincidenceCheck& check) const {
+                                const ContactCheck& check) const {
     const Origin origin(order.getPositions(), sorted);
     int *const near = filter.buffers[0].data(), *const behind = filter.buffers[1].data();
     int numInFront = 0, numBehind = 0;
@@ -108,12 +108,12 @@ int PairLists::arrangeNearPairs(int sorted, const Row& row, int numPartners, int
         int* others = near + first;
         const Vector3<Real> r = origin.toSites(others);
         const Real r2 = dot(r, r);
-        if (batch < row.numScaled)
+        if (batch < row.numScaled && !hasMesh)
             forEachLane(r2 > order.squaredCutoff(), [&](int lane) { others[lane] = order.paddingIndex(); });
-        forEachLane(r2 < static_cast<float>(MinSeparation * MinSeparation), [&](int lane) {
+        forEachLane(r2 < static_cast<float>(ContactDistance * ContactDistance), [&](int lane) {
             const Quad& s = batch < row.numScaled ? row.scales[first + lane] : Unscaled;
             if (others[lane] != order.paddingIndex())
-                check(sorted, others[lane], {s.x, s.y, s.z, s.w});
+                check(sorted, others[lane], r2.get(lane), {s.x, s.y, s.z, s.w});
         });
         if (!keepsCouplings)
             continue;

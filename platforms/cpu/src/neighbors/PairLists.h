@@ -62,14 +62,17 @@ struct Row {
  */
 class PairLists {
 public:
-    /** With keepsCouplings, the rows have the preconditioner's prefix and room for couplings. */
+    /**
+     * With keepsCouplings, the rows have the preconditioner's prefix and room for couplings. A mesh counts the scaled
+     * pairs in full at any distance, so with hasMesh no cutoff applies to them.
+     */
     PairLists(ThreadTeam& team, const SpatialOrder& order, const std::vector<ScaledPair>& scaledPairs,
-              const std::vector<PairRange>& ranges, bool keepsCouplings);
+              const std::vector<PairRange>& ranges, bool keepsCouplings, bool hasMesh = false);
 
-    /** Gets two sorted sites that are within MinSeparation. It may throw. */
-    using CoincidenceCheck = std::function<void(int first, int second, const Scalar::Scales& scales)>;
+    /** Gets two sorted sites that are within ContactDistance, and their squared distance. It may throw. */
+    using ContactCheck = std::function<void(int first, int second, double r2, const Scalar::Scales& scales)>;
     /** Lists the pairs of the order's current positions. */
-    void build(const CoincidenceCheck& check);
+    void build(const ContactCheck& check);
 
     enum Extent { NearOnly, NearAndFar };
     /** Calls visit(site, row) for each site, as a stage. */
@@ -100,16 +103,16 @@ private:
     };
 
     void sortRanges();
-    void appendRow(int sorted, NeighborFilter& filter, Block& block, const CoincidenceCheck& check);
+    void appendRow(int sorted, NeighborFilter& filter, Block& block, const ContactCheck& check);
     void pointRowsAt(Block& block, int begin, int end);
     int arrangeNearPairs(int sorted, const Row& row, int numPartners, int numNear, NeighborFilter& filter,
-                         const CoincidenceCheck& check) const;
+                         const ContactCheck& check) const;
     Row completeRow(int sorted, int thread);
 
     ThreadTeam& team;
     const SpatialOrder& order;
     const int numSites;
-    const bool keepsCouplings;
+    const bool keepsCouplings, hasMesh;
     Table<Partner> partners; ///< the scaled pairs, by particle
     std::vector<Range<float>> particleRanges;
     std::vector<Range<Real>> clusterRanges;

@@ -103,7 +103,7 @@ private:
                 b->eta = eta = select(pair.isAlchemical, real(static_cast<float>(request.softCore.eta)), eta);
             }
             if (Mask touches = r2 < REAL(MinSeparation * MinSeparation); RARELY(any(touches))) {
-                Mask isHard = touches & (eta == 0);
+                Mask isHard = touches & (eta == 0) & Mask(!request.softCore.allowsContact);
                 forEachLane(isHard & (pair.strength * factor != 0), [&](int lane) {
                     failCoincidentSites(request.forceName, request.structure, order.particleOf(sorted),
                                         order.particleOf(others[lane]));

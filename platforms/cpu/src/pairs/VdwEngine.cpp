@@ -110,15 +110,15 @@ VdwEngine::Totals VdwEngine::sumPairs(const PairSum::Request& request) {
     });
 }
 
-VdwEngine::Totals VdwEngine::evaluate(const Structure& structure, double lambda, bool useSkin, Purpose purpose,
-                                      bool wantVirial) {
+VdwEngine::Totals VdwEngine::evaluate(const Structure& structure, const SoftCore& softCore, bool useSkin,
+                                      Purpose purpose, bool wantVirial) {
     checkPositions(team, structure);
     placeSites(structure, useSkin, purpose);
 
     const auto sum = model.potential == BufferedVdwForce::LennardJones
                          ? (isModified ? &VdwEngine::sumPairs<true, true> : &VdwEngine::sumPairs<true, false>)
                          : (isModified ? &VdwEngine::sumPairs<false, true> : &VdwEngine::sumPairs<false, false>);
-    return (this->*sum)({VdwForceName, structure, softCoreAt(model, lambda), wantVirial});
+    return (this->*sum)({VdwForceName, structure, softCore, wantVirial});
 }
 
 size_t VdwEngine::bytes() const {

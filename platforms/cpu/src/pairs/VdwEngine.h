@@ -16,7 +16,8 @@ public:
     VdwEngine(ThreadTeam& team, const VdwModel& model);
 
     /** Leaves the forces in shares. The virial is zero unless it is wanted. */
-    Totals evaluate(const Structure& structure, double lambda, bool useSkin, Purpose purpose, bool wantVirial);
+    Totals evaluate(const Structure& structure, const SoftCore& softCore, bool useSkin, Purpose purpose,
+                    bool wantVirial);
     size_t bytes() const;
 
     const VdwModel model;

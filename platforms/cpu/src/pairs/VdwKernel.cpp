@@ -19,10 +19,10 @@ public:
 
     double execute(OpenMM::ContextImpl& context, bool includeForces, bool /*includeEnergy*/, double lambda) override {
         const ThreadTeam::Region region(*team);
-        const VdwEngine::Totals totals =
-            evaluate(context, lambda, includeForces ? Purpose::Forces : Purpose::Query, false);
+        const VdwEngine::Totals totals = evaluate(context, lambda, includeForces ? Purpose::Forces : Purpose::Query,
+                                                  false, allowsContact(context, engine->model));
         if (includeForces)
-            engine->shares.addToContext(*team, context, VdwForceName, last->structure);
+            engine->shares.addToContext(*team, context, forceLimit, VdwForceName, last->structure);
         if (engine->model.wantsLambdaDerivative)
             addParameterDerivative(context, BufferedVdwForce::Lambda(), totals.byLambda);
         return totals.energy;
@@ -59,10 +59,13 @@ private:
         return false;
     }
 
-    VdwEngine::Totals evaluate(OpenMM::ContextImpl& context, double lambda, Purpose purpose, bool wantVirial) {
+    VdwEngine::Totals evaluate(OpenMM::ContextImpl& context, double lambda, Purpose purpose, bool wantVirial,
+                               bool mayTouch = false) {
+        SoftCore softCore = softCoreAt(engine->model, lambda);
+        softCore.allowsContact = mayTouch;
         Structure structure(context, engine->model.boundary.periodic);
         const VdwEngine::Totals totals =
-            engine->evaluate(structure, lambda, mayUseSkin(context.getSystem()), purpose, wantVirial);
+            engine->evaluate(structure, softCore, mayUseSkin(context.getSystem()), purpose, wantVirial);
         last = {std::move(structure), lambda, totals.byLambda};
         return totals;
     }

@@ -1,6 +1,10 @@
 #include "runtime/ThreadTeam.h"
 #include "openmmapi/src/core/HostResults.h"
+#include "openmmapi/src/interop/privates/OpenMMPrivates.h"
+#include <cstdlib>
+#include <sched.h>
 #include <thread>
+#include <unistd.h>
 #include <utility>
 
 namespace OpenMMPolar::Cpu {
@@ -22,9 +26,18 @@ void waitUntil(const Condition& holds) {
     }
 }
 
+/** OpenMM's default is a thread for each core of the machine, even in a job that is confined to a few. */
+int limitThreads(OpenMM::ContextImpl& context, const OpenMM::ThreadPool& pool) {
+    const bool isDefault = pool.getNumThreads() == sysconf(_SC_NPROCESSORS_ONLN) &&
+                           !wasGivenProperty(context, "Threads") && std::getenv("OPENMM_CPU_THREADS") == nullptr;
+    cpu_set_t allowed;
+    return isDefault && sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : INT_MAX;
+}
+
 } // namespace
 
-ThreadTeam::ThreadTeam(OpenMM::ThreadPool& pool) : pool(pool), queues(std::max(1, pool.getNumThreads())) {}
+ThreadTeam::ThreadTeam(OpenMM::ThreadPool& pool, int mostThreads)
+    : pool(pool), queues(std::clamp(pool.getNumThreads(), 1, mostThreads)) {}
 
 std::shared_ptr<ThreadTeam> ThreadTeam::of(OpenMM::ContextImpl& context) {
     static std::mutex mutex;
@@ -35,7 +48,7 @@ std::shared_ptr<ThreadTeam> ThreadTeam::of(OpenMM::ContextImpl& context) {
         entry = entry->second.expired() ? teams.erase(entry) : std::next(entry);
     std::shared_ptr<ThreadTeam> team = teams[&pool].lock();
     if (!team)
-        teams[&pool] = team = std::make_shared<ThreadTeam>(pool);
+        teams[&pool] = team = std::make_shared<ThreadTeam>(pool, limitThreads(context, pool));
     return team;
 }
 
@@ -70,7 +83,7 @@ void ThreadTeam::runTogether(int numChunks) {
     if (!poolIsBusy) {
         isDismissed = false;
         pool.execute([this](OpenMM::ThreadPool& /*pool*/, int thread) {
-            if (thread > 0) // the caller stands in for thread 0
+            if (thread > 0 && thread < size()) // The caller stands in for thread 0.
                 serve(thread);
         });
         poolIsBusy = true;

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <climits>
 #include <exception>
 #include <functional>
 #include <map>
@@ -25,8 +26,11 @@ namespace OpenMMPolar::Cpu {
  */
 class ThreadTeam {
 public:
-    explicit ThreadTeam(OpenMM::ThreadPool& pool);
-    /** The team that the plugin's kernels in this Context share. */
+    explicit ThreadTeam(OpenMM::ThreadPool& pool, int mostThreads = INT_MAX);
+    /**
+     * The team that the plugin's kernels in this Context share. Unless the user has set the number of threads, it has
+     * no more than the cores that the calling thread may run on.
+     */
     static std::shared_ptr<ThreadTeam> of(OpenMM::ContextImpl& context);
 
     /**

@@ -21,6 +21,7 @@ public:
     const std::vector<SiteTerms>& getPermanentTerms() const { return permanentTerms; }
     /** E, the field of the permanent moments plus the external one. */
     const Sets& getFixedFields() const { return fixedFields; }
+    const std::vector<int>& getContacts() const { return realSpace.getContacts(); }
     /** sum(q r + d) */
     Vec3 permanentDipole() const;
 

@@ -27,7 +27,11 @@ AxisRule axisRule(int axisType) {
         return {3, {1, 0, 0}, {0, 1, 1}};
     case Force::ThreeFold:
         return {3, {1, 1, 1}, {0, 1, 0}};
-    default: // ZOnly, whose guide is fixed in the lab
+    case BisectorOnly: // From here on, the guide is fixed in the lab.
+        return {2, {1, 1, 0}, {0, 0, 0}};
+    case ThreeFoldOnly:
+        return {3, {1, 1, 1}, {0, 0, 0}};
+    default: // ZOnly
         return {1, {1, 0, 0}, {0, 0, 0}};
     }
 }
@@ -61,7 +65,7 @@ public:
             guide += arms[k].unit * rule.guide[k];
         }
         z = normalize(zSum);
-        if (site.axisType == Force::ZOnly)
+        if (site.takesXAxisFromLab())
             guide = std::abs(z.unit[0]) < ZOnlyAxisSwitch ? Vec3(1, 0, 0) : Vec3(0, 1, 0);
         x = normalize(guide - z.unit * guide.dot(z.unit));
         y = z.unit.cross(x.unit);

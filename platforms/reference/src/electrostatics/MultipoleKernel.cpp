@@ -2,9 +2,11 @@
 #include "electrostatics/ParameterDerivatives.h"
 #include "evaluation/Kernels.h"
 #include "evaluation/Results.h"
+#include "openmmapi/src/core/Constants.h"
 #include "openmmapi/src/core/ForceTable.h"
 #include "openmmapi/src/core/HostResults.h"
 #include "openmmapi/src/core/Validation.h"
+#include "openmmapi/src/electrostatics/MultipoleFailures.h"
 #include <utility>
 
 namespace OpenMMPolar::Reference {
@@ -72,10 +74,13 @@ double MultipoleKernel::execute(OpenMM::ContextImpl& context, bool includeForces
         electrostatics.computeTerms(solution.induced, solution.residuals, includeForces);
     const double energy = sumEnergy(MultipoleForceName, structure, terms, CoulombConstant);
     if (includeForces) {
-        addForces(context, MultipoleForceName, structure, terms, CoulombConstant);
+        addForces(context, forceLimit, MultipoleForceName, structure, terms, CoulombConstant);
         if (model.usePredictor && model.polarization == PolarizableMultipoleForce::Mutual)
             predictor.record(instantOf(context), structure, solution, polarizabilityFactors(model, controls));
     }
+    if (isStep)
+        for (const int particle : electrostatics.getContacts())
+            requireNoCollapse(structure, model, controls, particle);
     if (!model.derivativeNames.empty()) {
         const std::vector<double> derivatives =
             computeParameterDerivatives(model, controls.slopes, electrostatics, solution);

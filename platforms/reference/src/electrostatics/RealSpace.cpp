@@ -26,8 +26,12 @@ double fieldScale(const ScaledPair& pair, int set) {
 RealSpace::RealSpace(const MultipoleModel& model, const Structure& structure, const std::vector<Multipole>& moments)
     : model(model), structure(structure), moments(moments), neighbors(structure, model.boundary.cutoff),
       scaledStart(moments.size() + 1), storesCouplings(neighbors.numPairs() <= MaxStoredCouplings) {
-    for (const ScaledPair& pair : model.scaledPairs)
+    for (const ScaledPair& pair : model.scaledPairs) {
         scaledStart[pair.first + 1]++;
+        // The mesh counts a scaled pair in full at any distance.
+        if (model.boundary.usesEwald())
+            neighbors.include(pair.first, pair.second);
+    }
     std::partial_sum(scaledStart.begin(), scaledStart.end(), scaledStart.begin());
     if (storesCouplings && model.polarization != PolarizableMultipoleForce::Direct)
         couplings.reserve(neighbors.numPairs());
@@ -62,6 +66,8 @@ void RealSpace::addPermanent(std::vector<SiteTerms>& terms, Sets& fields) {
         const ScaledPair scales = scalesOf(i, j);
         if (length(r) < MinSeparation && interacts(scales))
             failCoincidentSites(MultipoleForceName, structure, i, j);
+        if (length(r) < ContactDistance && scales.permanent != 0.0)
+            contacts.push_back(i);
         const PairRadials radials = radialsOf(i, j, r);
 
         const PairTerms pair = interact(radials.undamped(scales.permanent), r, moments[i], moments[j]);

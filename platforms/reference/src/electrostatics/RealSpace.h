@@ -17,6 +17,8 @@ public:
      * Throws for coincident sites, and for a pair of Mutual dipoles that is unstable by itself.
      */
     void addPermanent(std::vector<SiteTerms>& terms, Sets& fields);
+    /** After that, a particle of each pair that lies within ContactDistance. */
+    const std::vector<int>& getContacts() const { return contacts; }
     /** Adds T dipoles. */
     void addMutualField(const Sets& dipoles, Sets& fields) const;
     /** Adds the damped, unscreened field of the dipoles within PreconditionerRange. */
@@ -53,6 +55,7 @@ private:
     const std::vector<Multipole>& moments;
     Neighbors neighbors;
     std::vector<size_t> scaledStart; ///< where each site's entries begin in the model's scaled pairs
+    std::vector<int> contacts;
     bool storesCouplings;
     std::vector<Coupling> couplings, nearCouplings;
 };

@@ -1,4 +1,5 @@
 #include "evaluation/Results.h"
+#include "openmmapi/src/core/Constants.h"
 #include "openmmapi/src/core/HostResults.h"
 #include <limits>
 
@@ -27,12 +28,18 @@ Matrix3 sumVirial(const std::string& forceName, const Structure& structure, cons
     return virial;
 }
 
-void addForces(OpenMM::ContextImpl& context, const std::string& forceName, const Structure& structure,
+void addForces(OpenMM::ContextImpl& context, ForceLimit& limit, const char* forceName, const Structure& structure,
                const std::vector<SiteTerms>& terms, double factor) {
-    const double limit = hostForceLimit();
-    for (size_t i = 0; i < terms.size(); i++)
-        if (!isWithin(terms[i].gradient * factor, limit))
-            failForceOverflow(forceName, structure, static_cast<int>(i));
+    int large = -1;
+    for (int i = 0; i < static_cast<int>(terms.size()); i++) {
+        const Vec3 gradient = terms[i].gradient * factor;
+        if (!isWithin(gradient, MaxHostForce))
+            failForceOverflow(forceName, structure, i);
+        if (large < 0 && !isWithin(gradient, MaxForce))
+            large = i;
+    }
+    if (large >= 0)
+        limit.report(forceName, structure, large);
     Vectors& forces = *hostDataOf(context).forces;
     for (size_t i = 0; i < terms.size(); i++)
         forces[i] -= terms[i].gradient * factor;

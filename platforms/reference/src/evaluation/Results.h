@@ -4,6 +4,7 @@
 // Sums the terms of either force, checks the sums, and hands them to the Context.
 
 #include "openmmapi/src/core/Failures.h"
+#include "openmmapi/src/core/ForceLimit.h"
 #include "runtime/Types.h"
 #include <string>
 
@@ -17,8 +18,8 @@ double sumEnergy(const std::string& forceName, const Structure& structure, const
 Matrix3 sumVirial(const std::string& forceName, const Structure& structure, const std::vector<SiteTerms>& terms,
                   double factor);
 
-/** Adds the forces -factor gradient to the Context's. If one of them is out of range, it throws and adds none. */
-void addForces(OpenMM::ContextImpl& context, const std::string& forceName, const Structure& structure,
+/** Adds the forces -factor gradient to the Context's. If the limit refuses one, it throws and adds none. */
+void addForces(OpenMM::ContextImpl& context, ForceLimit& limit, const char* forceName, const Structure& structure,
                const std::vector<SiteTerms>& terms, double factor);
 
 } // namespace OpenMMPolar::Reference

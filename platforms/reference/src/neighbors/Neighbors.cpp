@@ -78,6 +78,11 @@ Neighbors::Neighbors(const Structure& structure, double cutoff) : structure(stru
     }
 }
 
+void Neighbors::include(int i, int j) {
+    if (structure.periodic && std::find(rows[i].begin(), rows[i].end(), j) == rows[i].end())
+        rows[i].push_back(j);
+}
+
 size_t Neighbors::numPairs() const {
     const size_t numSites = structure.positions.size();
     if (!structure.periodic)

@@ -11,6 +11,8 @@ public:
     /** The structure must outlive this object. */
     Neighbors(const Structure& structure, double cutoff);
 
+    /** Adds a pair, with i < j, if it lies beyond the cutoff. */
+    void include(int i, int j);
     size_t numPairs() const;
 
     /** Calls visit(i, j, r) for each pair, with i < j and r the minimum-image vector from i to j. */

@@ -45,7 +45,7 @@ struct PairSums {
     double byLambda = 0.0;
 };
 
-PairSums sumPairs(const VdwModel& model, const Structure& particles, double lambda) {
+PairSums sumPairs(const VdwModel& model, const Structure& particles, double lambda, bool allowsContact = false) {
     const Structure sites = placeSites(model, particles);
     const Softening alchemical = softeningAt(model, lambda), plain;
     PairSums sums{std::vector<SiteTerms>(model.sites.size())};
@@ -58,7 +58,7 @@ PairSums sumPairs(const VdwModel& model, const Structure& particles, double lamb
             std::binary_search(model.exclusions[i].begin(), model.exclusions[i].end(), j))
             return;
         const double distance = length(r);
-        if (distance < MinSeparation && softening.eta.value == 0.0) {
+        if (distance < MinSeparation && softening.eta.value == 0.0 && !allowsContact) {
             if (interacts)
                 failCoincidentSites(VdwForceName, particles, i, j);
             return; // a decoupled pair without a soft core, whose derivative diverges here
@@ -84,10 +84,10 @@ void VdwKernel::setModel(const VdwModel& newModel) {
 
 double VdwKernel::execute(OpenMM::ContextImpl& context, bool includeForces, bool /*includeEnergy*/, double lambda) {
     const Structure particles = readStructure(context, model.boundary.periodic);
-    const PairSums sums = sumPairs(model, particles, lambda);
+    const PairSums sums = sumPairs(model, particles, lambda, allowsContact(context, model));
     const double energy = sumEnergy(VdwForceName, particles, sums.terms, 1.0);
     if (includeForces)
-        addForces(context, VdwForceName, particles, sums.terms, 1.0);
+        addForces(context, forceLimit, VdwForceName, particles, sums.terms, 1.0);
     if (model.wantsLambdaDerivative)
         addParameterDerivative(context, BufferedVdwForce::Lambda(), sums.byLambda);
     return energy;
