@@ -5,7 +5,7 @@ add_library(OpenMMPolar SHARED ${sources})
 # Headers that are not public, and those of physics/, go by their paths from the root.
 target_include_directories(OpenMMPolar PUBLIC include "${PROJECT_SOURCE_DIR}")
 target_link_libraries(OpenMMPolar PUBLIC OpenMM::OpenMM PRIVATE OpenMM::Amoeba ${CMAKE_DL_LIBS})
-set_source_files_properties(src/core/Plugins.cpp PROPERTIES
+set_source_files_properties(src/forces/Plugins.cpp PROPERTIES
     COMPILE_DEFINITIONS POLAR_OPENMM_VERSION="${OPENMM_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
 polar_precompile(OpenMMPolar)
 

@@ -60,7 +60,7 @@ static void refuseForce(PyObject* object, const char* message) {
 POLAR_FOR_EACH_FORCE(PLUGIN_FORCE)
 
 %{
-#include "openmmapi/src/core/KernelFactory.h"
+#include "openmmapi/src/forces/KernelFactory.h"
 %}
 %inline %{
 /** The name of each force's kernel. */

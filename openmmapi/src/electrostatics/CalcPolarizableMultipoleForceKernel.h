@@ -1,8 +1,8 @@
 #ifndef OPENMMPOLAR_CALCPOLARIZABLEMULTIPOLEFORCEKERNEL_H_
 #define OPENMMPOLAR_CALCPOLARIZABLEMULTIPOLEFORCEKERNEL_H_
 
-#include "openmmapi/src/core/PolarKernel.h"
 #include "openmmapi/src/electrostatics/model/MultipoleControls.h"
+#include "openmmapi/src/forces/PolarKernel.h"
 #include "openmmpolar/SolverStatistics.h"
 #include <array>
 

@@ -2,10 +2,10 @@
 #define OPENMMPOLAR_POLARIZABLEMULTIPOLEFORCEIMPL_H_
 
 #include "openmmapi/src/core/PeriodicBox.h"
-#include "openmmapi/src/core/PolarForceImpl.h"
 #include "openmmapi/src/electrostatics/BarostatCheck.h"
 #include "openmmapi/src/electrostatics/PolarizabilityProbe.h"
 #include "openmmapi/src/electrostatics/model/ControlRules.h"
+#include "openmmapi/src/forces/PolarForceImpl.h"
 #include "openmmpolar/PolarizableMultipoleForce.h"
 #include <map>
 #include <string>

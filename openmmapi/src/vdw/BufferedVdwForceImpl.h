@@ -2,7 +2,7 @@
 #define OPENMMPOLAR_BUFFEREDVDWFORCEIMPL_H_
 
 #include "openmmapi/src/core/Geometry.h"
-#include "openmmapi/src/core/PolarForceImpl.h"
+#include "openmmapi/src/forces/PolarForceImpl.h"
 #include "openmmapi/src/vdw/CalcBufferedVdwForceKernel.h"
 #include "openmmpolar/BufferedVdwForce.h"
 #include <map>

@@ -1,7 +1,7 @@
 #ifndef OPENMMPOLAR_CALCBUFFEREDVDWFORCEKERNEL_H_
 #define OPENMMPOLAR_CALCBUFFEREDVDWFORCEKERNEL_H_
 
-#include "openmmapi/src/core/PolarKernel.h"
+#include "openmmapi/src/forces/PolarKernel.h"
 #include "openmmapi/src/vdw/VdwModel.h"
 #include "openmmpolar/Minimization.h"
 #include <array>

@@ -1,7 +1,7 @@
 #ifndef OPENMMPOLAR_COMMON_COMMONKERNELS_H_
 #define OPENMMPOLAR_COMMON_COMMONKERNELS_H_
 
-#include "openmmapi/src/core/KernelFactory.h"
+#include "openmmapi/src/forces/KernelFactory.h"
 #include "runtime/Backend.h"
 
 namespace OpenMMPolar {

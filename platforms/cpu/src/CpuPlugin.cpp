@@ -1,6 +1,6 @@
 #include "InstructionSets.h"
 #include "openmm/OpenMMException.h"
-#include "openmmapi/src/core/KernelFactory.h"
+#include "openmmapi/src/forces/KernelFactory.h"
 #include <cstdlib>
 
 namespace OpenMMPolar::Cpu {

@@ -1,7 +1,7 @@
 #include "OpenCLBackend.h"
 #include "OpenCLContext.h"
 #include "openmm/internal/ContextImpl.h"
-#include "openmmapi/src/interop/InnerContexts.h"
+#include "openmmapi/src/forces/InnerContexts.h"
 #include "openmmapi/src/interop/privates/OpenCLPrivates.h"
 #include <chrono>
 

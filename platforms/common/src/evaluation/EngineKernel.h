@@ -3,7 +3,7 @@
 
 #include "evaluation/ParticleKinds.h"
 #include "evaluation/SharedStages.h"
-#include "openmmapi/src/core/KernelFactory.h"
+#include "openmmapi/src/forces/KernelFactory.h"
 
 namespace OpenMMPolar {
 

@@ -3,7 +3,7 @@
 
 #include "evaluation/Totals.h"
 #include "openmmapi/src/core/Failures.h"
-#include "openmmapi/src/core/ForceLimit.h"
+#include "openmmapi/src/forces/ForceLimit.h"
 #include "primitives/status.h"
 
 namespace OpenMMPolar {

@@ -1,7 +1,7 @@
 #ifndef OPENMMPOLAR_CPU_ENGINEKERNEL_H_
 #define OPENMMPOLAR_CPU_ENGINEKERNEL_H_
 
-#include "openmmapi/src/core/KernelFactory.h"
+#include "openmmapi/src/forces/KernelFactory.h"
 #include "runtime/Lanes.h"
 #include "runtime/ThreadTeam.h"
 

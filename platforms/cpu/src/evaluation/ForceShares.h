@@ -2,7 +2,7 @@
 #define OPENMMPOLAR_CPU_FORCESHARES_H_
 
 #include "neighbors/Geometry.h"
-#include "openmmapi/src/core/ForceLimit.h"
+#include "openmmapi/src/forces/ForceLimit.h"
 #include "runtime/Containers.h"
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {

@@ -1,7 +1,7 @@
 #ifndef OPENMMPOLAR_REFERENCE_KERNELS_H_
 #define OPENMMPOLAR_REFERENCE_KERNELS_H_
 
-#include "openmmapi/src/core/KernelFactory.h"
+#include "openmmapi/src/forces/KernelFactory.h"
 
 namespace OpenMMPolar::Reference {
 

@@ -4,7 +4,7 @@
 // Sums the terms of either force, checks the sums, and hands them to the Context.
 
 #include "openmmapi/src/core/Failures.h"
-#include "openmmapi/src/core/ForceLimit.h"
+#include "openmmapi/src/forces/ForceLimit.h"
 #include "runtime/Types.h"
 #include <string>
 

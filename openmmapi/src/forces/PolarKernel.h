@@ -4,9 +4,9 @@
 #include "openmm/KernelImpl.h"
 #include "openmm/Platform.h"
 #include "openmm/internal/ContextImpl.h"
-#include "openmmapi/src/core/ForceLimit.h"
 #include "openmmapi/src/core/Instant.h"
-#include "openmmapi/src/interop/InnerContexts.h"
+#include "openmmapi/src/forces/ForceLimit.h"
+#include "openmmapi/src/forces/InnerContexts.h"
 #include "openmmpolar/DeviceReport.h"
 #include <string>
 #include <vector>

@@ -1,4 +1,4 @@
-#include "openmmapi/src/core/PolarKernel.h"
+#include "openmmapi/src/forces/PolarKernel.h"
 #include "openmmapi/src/core/HostResults.h"
 
 namespace OpenMMPolar {

@@ -2,7 +2,7 @@
 #define OPENMMPOLAR_KERNELFACTORY_H_
 
 #include "openmmapi/src/core/ForceTable.h"
-#include "openmmapi/src/core/PolarKernel.h"
+#include "openmmapi/src/forces/PolarKernel.h"
 
 namespace OpenMMPolar {
 

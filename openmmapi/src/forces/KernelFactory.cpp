@@ -1,4 +1,4 @@
-#include "openmmapi/src/core/KernelFactory.h"
+#include "openmmapi/src/forces/KernelFactory.h"
 #include "openmm/KernelFactory.h"
 
 namespace OpenMMPolar {

@@ -1,5 +1,5 @@
 #include "openmmpolar/Diagnostics.h"
-#include "openmmapi/src/core/PolarForceImpl.h"
+#include "openmmapi/src/forces/PolarForceImpl.h"
 #include "openmmapi/src/interop/privates/OpenMMPrivates.h"
 #include "openmmpolar/EnergyOnly.h"
 #include <algorithm>

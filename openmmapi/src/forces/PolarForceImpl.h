@@ -6,7 +6,7 @@
 #include "openmm/internal/ForceImpl.h"
 #include "openmmapi/src/core/Boundary.h"
 #include "openmmapi/src/core/GlobalParameters.h"
-#include "openmmapi/src/core/PolarKernel.h"
+#include "openmmapi/src/forces/PolarKernel.h"
 #include <map>
 #include <optional>
 #include <string>

@@ -1,4 +1,4 @@
-#include "openmmapi/src/core/ForceLimit.h"
+#include "openmmapi/src/forces/ForceLimit.h"
 #include "openmmapi/src/core/PeriodicBox.h"
 #include "openmmpolar/EnergyOnly.h"
 #include "openmmpolar/Minimization.h"

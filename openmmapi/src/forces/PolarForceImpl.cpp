@@ -1,4 +1,4 @@
-#include "openmmapi/src/core/PolarForceImpl.h"
+#include "openmmapi/src/forces/PolarForceImpl.h"
 #include "openmm/CompoundIntegrator.h"
 #include "openmm/CustomIntegrator.h"
 #include "openmm/Force.h"
