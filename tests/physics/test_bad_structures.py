@@ -67,7 +67,11 @@ def test_coincident_sites(target):
     for offset in ([0.0, 0.0, 0.0], [0.0, 5e-4, 0.0], case.box[2]):
         run.move(with_atom_at(case.positions, 19, case.positions[18] + offset))
         assert_fails(run, "PolarizableMultipoleForce.*particle 18 and particle 19 coincide", {MULTIPOLE_GROUP})
-        assert_fails(run, "BufferedVdwForce.*particle 18 and particle 19 coincide", {VDW_GROUP})
+        with pytest.raises(openmm.OpenMMException, match=r"BufferedVdwForce.*particle 18 and particle 19 coincide"):
+            run.evaluate({VDW_GROUP})
+        # The buffered potential is finite there. Only its force has no direction.
+        expected = stock_result(case, run.positions, groups={VDW_GROUP}).energy
+        assert run.energy({VDW_GROUP}) == pytest.approx(expected, rel=10 * target.tolerance)
         assert_recovers(run, case, target.tolerance)
 
 

@@ -1,9 +1,11 @@
 """Every platform still gives the results that the Reference platform of release 0.1.0 gave. See write_results.py."""
 
+import numpy as np
 import pytest
 
 from support import stored
 from support.checks import relative_error
+from support.dispersion import excess_over_stock
 
 # For each precision: the relative error allowed, and a solver target in Debye whose own error is well below that.
 # Single precision rounds the vdW sites and the frames at the scale of the box, so its bound is wider.
@@ -29,10 +31,17 @@ def cases(everywhere):
     return pytest.mark.parametrize("name", [pytest.param(name, marks=marks(name)) for name in NAMES])
 
 
+def with_weighted_correction(results, run):
+    """That release left the sites' scale factors out of the dispersion correction, as stock does."""
+    excess = 0.0 if run.vdw is None else excess_over_stock(run.vdw, run.box)
+    changes = {"vdw energy": excess, "vdw virial": excess * np.eye(3)}
+    return {what: value + changes.get(what, 0.0) for what, value in results.items()}
+
+
 def assert_reproduced(name, target, measure):
     case, (tolerance, epsilon) = stored.StoredCase.read(name), ACCURACY[target.precision]
-    results = measure(case.start(target, epsilon))
-    expected = case.results[measure.__name__]
+    run = case.start(target, epsilon)
+    results, expected = measure(run), with_weighted_correction(case.results[measure.__name__], run)
     assert results.keys() == expected.keys()
     errors = {what: relative_error(results[what], expected[what]) for what in expected}
     failures = ", ".join(f"{what} {error:.3g}" for what, error in errors.items() if not error <= tolerance)

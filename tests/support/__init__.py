@@ -6,6 +6,7 @@ amoeba     cases from the AMOEBA force field: water, ions, villin
 synthetic  cases with made-up parameters: random molecules, bare ions, vdW fluids
 features   one System with scalings, a field, derivatives and a changed model
 dense      that model as dense matrices
+dispersion the vdW dispersion correction, with lambda and scale factors
 oracles    right answers: stock Reference and finite differences
 stored     Systems with the results of release 0.1.0
 checks     comparisons

@@ -6,6 +6,7 @@ import numpy as np
 import openmm
 
 from .cases import MULTIPOLE_GROUP, NONBONDED, VDW_GROUP, Result, Run, find
+from .dispersion import excess_over_stock
 from .targets import REFERENCE
 
 STOCK_EPSILON = 1e-9
@@ -46,7 +47,10 @@ def stock_result(case, positions=None, box=None, groups=NONBONDED, dipoles=False
 
 
 def _stock_vdw(case, positions, box, vdw_lambda):
-    """Stock Reference cuts on the particles' distance, not the sites'. So it is given the sites as its particles."""
+    """Stock Reference cuts on the particles' distance, not the sites'. So it is given the sites as its particles.
+
+    Its dispersion correction ignores lambda and the scale factors, so their share is added.
+    """
     system = case.copy().keeping({VDW_GROUP}).system
     force = find(system, openmm.AmoebaVdwForce)
     parents, reductions = np.zeros(len(positions), dtype=int), np.zeros((len(positions), 1))
@@ -60,7 +64,7 @@ def _stock_vdw(case, positions, box, vdw_lambda):
     on_sites = run.evaluate()
     forces = reductions * on_sites.forces
     np.add.at(forces, parents, (1 - reductions) * on_sites.forces)
-    return Result(on_sites.energy, forces)
+    return Result(on_sites.energy + excess_over_stock(case.vdw, box, vdw_lambda), forces)
 
 
 def slope(run, positions, direction, step=1e-4):
