@@ -9,5 +9,6 @@ dense      that model as dense matrices
 dispersion the vdW dispersion correction, with lambda and scale factors
 oracles    right answers: stock Reference and finite differences
 stored     Systems with the results of release 0.1.0
+scripts    Python in a process of its own
 checks     comparisons
 """
