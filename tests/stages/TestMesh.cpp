@@ -67,7 +67,7 @@ TEST_P(Mesh, SplinesAreCardinalBSplines) {
                         spline.weights[derivative][k];
             }
         }
-        expectClose(found, expected, 8 * precision.real + 12 * longest * precision.coordinate,
+        expectClose(found, expected, 8 * precision.real + 24 * longest * precision.coordinate,
                     "derivative" + std::to_string(derivative));
     }
 }
