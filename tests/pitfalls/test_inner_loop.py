@@ -1,16 +1,17 @@
 """The Context's time stands still in the inner loop of an MTS integrator, but the predictor must move on."""
 
 import openmm
+import pytest
 
 from support import amoeba
 from support.cases import Run
 from support.checks import assert_close
 from support.oracles import stock_result
 
-INNER_STEP, SUBSTEPS = 0.0005, 8
+INNER_STEP = 0.0005
 
 
-def passes_per_solve(target, integrator, substeps):
+def passes_per_substep(target, integrator, substeps):
     case = amoeba.water()
     system = case.accelerated(1e-5)
     for force in system.getForces():
@@ -23,11 +24,13 @@ def passes_per_solve(target, integrator, substeps):
     after = run.statistics
     expected = stock_result(case, run.positions, dipoles=True).induced
     assert_close(run.query("getInducedDipoles"), expected, target.usual_tolerance)
-    return (after.totalIterations - before.totalIterations) / (after.totalSolves - before.totalSolves)
+    return (after.totalIterations - before.totalIterations) / 16
 
 
-def test_multipoles_cost_as_few_passes_as_under_verlet(mixed_target):
+@pytest.mark.parametrize("substeps", [2, 8])
+def test_multipoles_cost_as_few_passes_as_under_verlet(mixed_target, substeps):
     """The outer group is empty, so both follow one smooth path. Kicks from an outer force would cost a pass more."""
-    groups = [(31, 1), (0, SUBSTEPS)]
-    inner = passes_per_solve(mixed_target, openmm.MTSIntegrator(SUBSTEPS * INNER_STEP, groups), SUBSTEPS)
-    assert inner <= passes_per_solve(mixed_target, openmm.VerletIntegrator(INNER_STEP), 1) + 0.5
+    integrator = openmm.MTSIntegrator(substeps * INNER_STEP, [(31, 1), (0, substeps)])
+    plain = passes_per_substep(mixed_target, openmm.VerletIntegrator(INNER_STEP), 1)
+    # Each step evaluates the last one's final positions again, which takes one pass.
+    assert passes_per_substep(mixed_target, integrator, substeps) <= plain + 1 / substeps + 0.5

@@ -26,6 +26,11 @@ bool PredictorSchedule::replacesNewest(Instant now) const {
     return now == newestInstant || (newestIsProvisional && now.time == newestInstant.time);
 }
 
+bool PredictorSchedule::followsInnerLoop(Instant now) const {
+    // Any step may have two evaluations, if something has made the integrator drop its forces.
+    return now.substep == 0 && now.time > newestInstant.time && newestInstant.substep >= 2;
+}
+
 PredictorSchedule::Plan PredictorSchedule::plan(Instant now) const {
     Plan result;
     result.storeSlot = slots.back();
@@ -34,7 +39,7 @@ PredictorSchedule::Plan PredictorSchedule::plan(Instant now) const {
     result.newestSlot = slots[0];
     // A step that is evaluated again gets the same guess again, so that getState() leaves no trace in a trajectory.
     const int skipped = replacesNewest(now) ? 1 : 0;
-    const int steps = std::min(size - skipped, Depth);
+    const int steps = std::min(size - skipped, repeatsLastSubstep && followsInnerLoop(now) ? 1 : Depth);
     for (int j = 1; j <= steps; j++)
         result.weights[slots[skipped + j - 1]] = predictorWeight(steps, j);
     result.hasGuess = steps > 0;
@@ -45,6 +50,8 @@ void PredictorSchedule::record(Instant now, const Box& box, const Outcome& outco
     const bool continues = size > 0 && !(now < newestInstant);
     const bool sameInstant = continues && replacesNewest(now);
     const bool newBox = continues && box != newestBox;
+    if (continues && !newBox && followsInnerLoop(now))
+        repeatsLastSubstep = !outcome.moved;
     if (continues && !outcome.moved && !newBox) {
         if (sameInstant) // The same step again. A parameter may have changed, so the later solution counts.
             std::swap(slots.front(), slots.back());

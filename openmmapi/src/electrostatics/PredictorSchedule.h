@@ -51,12 +51,15 @@ public:
 
 private:
     bool replacesNewest(Instant now) const;
+    bool followsInnerLoop(Instant now) const;
 
     int size = 0;
     Instant newestInstant;
     Box newestBox{};
     /// Whether the newest entry came with a new box. A barostat may have only rescaled the step before.
     bool newestIsProvisional = false;
+    /// Whether a step begins where the inner loop of the last one ended, as in OpenMM's MTS integrators.
+    bool repeatsLastSubstep = false;
     /// slots[0] is the newest entry; those from size on are free.
     std::array<int, NumSlots> slots = {0, 1, 2, 3, 4, 5, 6, 7};
 };

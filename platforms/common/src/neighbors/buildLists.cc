@@ -109,8 +109,7 @@ KERNEL void BOUNDED(SEARCH_BLOCKS) buildPairLists(RANGE_ARGS, PAIR_ARGS, GLOBAL 
                  status};
 
     // The scaled pairs come first, from the table, each with its class. The mesh counts them in full at any distance,
-    // so
-    // with Ewald summation no cutoff applies to them.
+    // so with Ewald summation no cutoff applies to them.
     const int end = partnerStarts[particle + 1];
     for (int k = partnerStarts[particle] + lanes.lane; WARP_ANY(k < end); k += lanes.size) {
         const int entry = k < end ? partnerEntries[k] : particle;
