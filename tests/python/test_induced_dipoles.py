@@ -129,6 +129,13 @@ def test_unbonded_exceptions_can_be_vouched_for():
     assert_unchanged_by_conversion(system, positions, 2e-5, assumeShortExceptions=True)
 
 
+def test_a_periodic_exception_holds_beyond_the_cutoff():
+    system, positions = chains(NonbondedForce.PME)
+    system.getForce(0).addException(0, 47, 0, 1, 0)
+    system.getForce(0).setExceptionsUsePeriodicBoundaryConditions(True)
+    assert_unchanged_by_conversion(system, positions, 2e-5)
+
+
 REFUSALS = {
     "reaction field": lambda _, force: force.setNonbondedMethod(force.CutoffPeriodic),
     "plain Ewald": lambda _, force: force.setNonbondedMethod(force.Ewald),
@@ -143,8 +150,7 @@ REFUSALS = {
     "direct space": lambda _, force: force.setIncludeDirectSpace(False),
     "charge of particle 7": lambda _, force: force.addParticleParameterOffset("swelling", 7, 0.1, 0, 0),
     "charge of exception 4": lambda _, force: force.addExceptionParameterOffset("swelling", 4, 0.1, 0, 0),
-    "particles 0 and 47 .*cutoff": lambda _, force: force.addException(0, 47, 0, 1, 0),
-    "cutoff of 0.4 nm": lambda _, force: force.setCutoffDistance(0.4),
+    "particles 0 and 47 .*half the box, 1 nm": lambda _, force: force.addException(0, 47, 0, 1, 0),
     "particles 0 and 48": lambda _, force: force.addException(0, 48, 0, 1, 0),
 }
 

@@ -98,13 +98,15 @@ def read_exceptions(force: openmm.NonbondedForce, charges: list[float]) -> list[
     return pairs
 
 
-def require_short(system: openmm.System, pairs: list[ExceptionPair], cutoff: float) -> None:
-    """Beyond the cutoff NonbondedForce still corrects an exception's reciprocal part, and the new force does not."""
+def require_short(system: openmm.System, pairs: list[ExceptionPair]) -> None:
+    """The new force scales the nearest image of a pair. NonbondedForce by default takes the positions as they are."""
+    vectors = system.getDefaultPeriodicBoxVectors()
+    limit = min(vectors[axis][axis] for axis in range(3)).value_in_unit(openmm.unit.nanometer) / 2
     links = _bond_chains.find_links(system)
     for index, pair in enumerate(pairs):
-        if not _bond_chains.is_within(links, pair.first, pair.second, cutoff):
+        if not _bond_chains.is_within(links, pair.first, pair.second, limit):
             refuse(
-                f"no chain of bonds keeps particles {pair.first} and {pair.second} of exception {index} within the "
-                f"cutoff of {cutoff:g} nm, beyond which the exception would be lost. Use a longer cutoff or NoCutoff, "
+                f"no chain of bonds keeps particles {pair.first} and {pair.second} of exception {index} within half "
+                f"the box, {limit:g} nm, beyond which the exception would pass to another image. Use a larger box, "
                 "or pass assumeShortExceptions=True if they do stay that close"
             )

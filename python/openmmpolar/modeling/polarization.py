@@ -37,7 +37,7 @@ def addInducedDipoles(
     thole
         The Thole parameter: one for all particles, or one for each. Zero turns damping off.
     assumeShortExceptions
-        Under PME the particles of an exception must stay within the cutoff. True skips the check that bonds,
+        Under PME the particles of an exception must stay within half the box. True skips the check that bonds,
         constraints and virtual sites hold them there.
 
     Returns
@@ -56,8 +56,9 @@ def addInducedDipoles(
     tholes = _per_particle(thole if isinstance(thole, Iterable) else [thole] * count, "thole", "1", count)
     charges = [nonbonded.getParticleParameters(i)[0].value_in_unit(unit.elementary_charge) for i in range(count)]
     pairs = _fixed_charges.read_exceptions(nonbonded, charges)
-    if nonbonded.usesPeriodicBoundaryConditions() and not assumeShortExceptions:
-        _fixed_charges.require_short(system, pairs, nonbonded.getCutoffDistance().value_in_unit(unit.nanometer))
+    is_safe = assumeShortExceptions or nonbonded.getExceptionsUsePeriodicBoundaryConditions()
+    if nonbonded.usesPeriodicBoundaryConditions() and not is_safe:
+        _fixed_charges.require_short(system, pairs)
 
     force = _create_force(nonbonded)
     for charge, alpha, a in zip(charges, alphas, tholes, strict=True):
