@@ -81,6 +81,10 @@ def main() -> None:
     windows = [window for leg in panels for window in settings.windows(leg)]
     missing = [window for window in windows if not store.has(window.name)]
     print(f"{len(windows) - len(missing)} of {len(windows)} windows are in {store.directory} already", flush=True)
+    for window in settings.windows("vdw"):
+        if window not in missing and sampling.HAS_TAIL not in (arrays := store.load(window.name)):
+            print(f"Adding the ion's dispersion correction to {window.name}", flush=True)
+            store.save(window.name, sampling.add_tail(settings, store.load(START), arrays))
     if missing:
         executor = create_executor(args)
         try:

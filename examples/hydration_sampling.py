@@ -21,6 +21,8 @@ PARAMETERS = {"vdw": BufferedVdwForce.Lambda(), "electrostatics": "electrostatic
 SOFTCORE_POWER = 2
 #: The first equilibration, which all windows start from, is so many times as long as a window's own.
 FIRST_EQUILIBRATION = 4
+#: A window that lacks this entry was sampled with a dispersion correction that ignored lambda.
+HAS_TAIL = "has_tail"
 
 
 def build(settings: Settings) -> tuple[str, Array]:
@@ -93,7 +95,7 @@ def sample(
         derivatives.append(state.getEnergyParameterDerivatives()[parameter])
         energies.append([energy_at(context, parameter, value) for value in states])
         context.setParameter(parameter, window.value)
-    return {"derivatives": np.array(derivatives), "energies": np.array(energies)}
+    return {"derivatives": np.array(derivatives), "energies": np.array(energies), HAS_TAIL: np.array(True)}
 
 
 def energy_at(context: openmm.Context, parameter: str, value: float) -> float:
@@ -101,3 +103,22 @@ def energy_at(context: openmm.Context, parameter: str, value: float) -> float:
     context.setParameter(parameter, value)
     state = context.getState(energy=True, groups={common.SLOW_GROUP})
     return float(state.getPotentialEnergy().value_in_unit(unit.kilojoule_per_mole))
+
+
+def add_tail(settings: Settings, start: dict[str, Array], arrays: dict[str, Array]) -> dict[str, Array]:
+    """Add the ion's share of the dispersion correction, lambda c/V, to a vdW window without it. V is the start's."""
+    slopes = []
+    system = openmm.XmlSerializer.deserialize(build(settings)[0])
+    vdw = next(force for force in system.getForces() if isinstance(force, BufferedVdwForce))
+    for corrected in (True, False):
+        vdw.setUseDispersionCorrection(corrected)
+        context = openmm.Context(system, common.create_integrator(), openmm.Platform.getPlatformByName("Reference"))
+        context.setPeriodicBoxVectors(*start["box"])
+        context.setPositions(start["positions"])
+        slopes.append(vdw.getEnergyParameterDerivative(context, PARAMETERS["vdw"]) / unit.kilojoule_per_mole)
+    tail = slopes[0] - slopes[1]
+    return {
+        "derivatives": arrays["derivatives"] + tail,
+        "energies": arrays["energies"] + tail * np.array(settings.states("vdw")),
+        HAS_TAIL: np.array(True),
+    }

@@ -14,10 +14,13 @@ import openmm
 import pytest
 
 import hydration_free_energy
+import hydration_sampling
+from hydration_protocol import Settings
 from openmmpolar.__main__ import main
 from released.stored_files import DATA, SCRIPT, SUPERVISOR_OPTIONS
 from support.cases import as_array
 from support.checks import assert_close
+from support.dispersion import excess_over_stock
 
 RUNS = DATA / "runs"
 FINISHED = RUNS / "finished"
@@ -106,4 +109,18 @@ def test_hydration_example_finds_its_windows(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", ["example", "--quick", "--no-analysis", "--output", str(directory)])
     hydration_free_energy.main()
     assert "4 of 4 windows" in capsys.readouterr().out
-    assert contents(directory, "*/*") == contents(RUNS / "hydration", "*/*")
+    assert contents(directory, "*/[!v]*") == contents(RUNS / "hydration", "*/[!v]*")
+
+    # The vdW windows have gained the ion's dispersion correction, and gain it only once.
+    hydration_free_energy.main()
+    (stored,) = (RUNS / "hydration").iterdir()
+    settings = Settings(**json.loads((stored / "settings.json").read_text(encoding="utf-8")))
+    system = openmm.XmlSerializer.deserialize(hydration_sampling.build(settings)[0])
+    (vdw,) = (force for force in system.getForces() if isinstance(force, openmm.AmoebaVdwForce))
+    tail = -excess_over_stock(vdw, np.load(stored / "start.npz")["box"], vdw_lambda=0.0)
+    assert tail < -0.1
+    for name in ("vdw-00.npz", "vdw-01.npz"):
+        old, new = np.load(stored / name), np.load(directory / stored.name / name)
+        np.testing.assert_allclose(new["derivatives"] - old["derivatives"], tail, atol=1e-7)
+        for row in new["energies"] - old["energies"]:
+            np.testing.assert_allclose(row, tail * np.array(settings.states("vdw")), atol=1e-7)
