@@ -3,7 +3,7 @@
 # make test-install      try each way of installing, and the README's commands, in new environments
 # make sanitize          run the C++ tests under AddressSanitizer and UndefinedBehaviorSanitizer
 # make sanitize-threads  run the physics tests of the CPU platform under ThreadSanitizer
-# make lint              run clang-format, clang-tidy (both from the system), ruff, mypy and import-linter
+# make lint              run clang-format, clang-tidy (both from the system), ruff, mypy and the checks of the layout
 
 PYTHON ?= python3
 JOBS ?= $(shell nproc)
@@ -59,10 +59,11 @@ sanitize-threads: .venv/has-base .venv/has-test
 	PATH="$(BIN):$$PATH" cmake --build "$(THREADS_DIR)"
 	LD_PRELOAD="$$($(CXX) -print-file-name=libtsan.so) $$($(CXX) -print-file-name=libstdc++.so)" \
 		TSAN_OPTIONS=halt_on_error=1 OPENBLAS_NUM_THREADS=1 PYTHONPATH="$(THREADS_DIR)/python" POLAR_TEST_PLATFORMS=CPU \
-		"$(BIN)/python" -m pytest --capture=sys tests/physics tests/cpu $(PYTEST_ARGS)
+		"$(BIN)/python" -m pytest --capture=sys tests/physics tests/pitfalls tests/cpu $(PYTEST_ARGS)
 
 lint: install-with-tests .venv/has-lint
 	find $(SOURCE_DIRS) -name '*.h' -o -name '*.cpp' -o -name '*.cc' | xargs clang-format --dry-run --Werror
+	"$(BIN)/python" scripts/check_layout.py
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
 	"$(BIN)/mypy"
