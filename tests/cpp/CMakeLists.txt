@@ -7,8 +7,10 @@ add_executable(polar_tests
     TestControls.cpp
     TestCpu.cpp
     TestDiagnostics.cpp
+    TestForceImpls.cpp
     TestForces.cpp
     TestModels.cpp
+    TestNewModels.cpp
     TestPredictorSchedule.cpp
     TestRandomInput.cpp
     TestSerialization.cpp

@@ -17,6 +17,13 @@ struct Twins {
         for (StockSystem* source : {&stock, &ours}) {
             source->stockVdw->setForceGroup(VdwGroup);
             source->stockMultipoles->setMutualInducedTargetEpsilon(1e-9);
+            // Stock's dispersion correction ignores lambda and the scale factors.
+            for (int i = 0; periodic && i < StockSystem::NumParticles; i++) {
+                VdwEntry entry = VdwEntry::from(*source->stockVdw, i);
+                entry.isAlchemical = false;
+                entry.scale = 1.0;
+                entry.setIn(*source->stockVdw, i);
+            }
             edit(*source);
         }
         OpenMMPolar::accelerate(ours.system);

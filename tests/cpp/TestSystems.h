@@ -8,6 +8,8 @@
 #include "openmm/VerletIntegrator.h"
 #include "openmm/serialization/XmlSerializer.h"
 #include "openmmapi/src/electrostatics/model/MultipoleModel.h"
+#include "openmmapi/src/forces/PolarForceImpl.h"
+#include "openmmapi/src/interop/privates/OpenMMPrivates.h"
 #include <functional>
 #include <gtest/gtest.h>
 #include <limits>
@@ -119,6 +121,15 @@ struct Simulation {
 
     double energy(int groups = -1) const;
     Vectors forces() const;
+
+    /** These belong to the System's force of that index, which is one of the plugin's. */
+    OpenMMPolar::PolarForceImpl& impl(int index) {
+        return dynamic_cast<OpenMMPolar::PolarForceImpl&>(*OpenMMPolar::getImplOf(context).getForceImpls()[index]);
+    }
+    template <class Kernel>
+    Kernel& kernel(int index) {
+        return dynamic_cast<Kernel&>(*impl(index).findKernel());
+    }
 
     OpenMM::VerletIntegrator integrator{0.0005};
     OpenMM::Context context;
