@@ -46,6 +46,24 @@ TEST_P(ForceImpls, AnnouncedSubstepsArePredicted) {
     EXPECT_LT(lastPasses[true], lastPasses[false]);
 }
 
+TEST_P(ForceImpls, AnOverlapHasAnEnergyButNoForces) {
+    OpenMM::System system;
+    auto* vdw = new Vdw();
+    for (int i = 0; i < 2; i++)
+        vdw->addParticle(system.addParticle(12.0), 0.2, 0.4, 0.0);
+    auto* variables = new OpenMM::CustomCVForce("u");
+    variables->addCollectiveVariable("u", vdw);
+    system.addForce(variables);
+    Simulation simulation(system, {{0, 0, 0}, {0.01, 0, 0}}, OpenMM::Platform::getPlatformByName(GetParam()));
+    {
+        const EnergyOnlyScope scope;
+        const double expected = 0.4 * std::pow(1.07 / (0.025 + 0.07), 7) * (1.12 / 0.12 - 2);
+        EXPECT_NEAR(simulation.energy(), expected, 1e-4 * expected);
+    }
+    simulation.forces();
+    EXPECT_TRUE(failsWith([&] { checkForces(simulation.context); }, {"overflow"}));
+}
+
 INSTANTIATE_TEST_SUITE_P(EachPlatform, ForceImpls, testing::ValuesIn(getTestPlatforms()),
                          [](const auto& test) { return test.param; });
 

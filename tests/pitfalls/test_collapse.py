@@ -70,3 +70,13 @@ def test_sites_that_are_switched_off_may_pass_through_each_other(mixed_target):
         assert np.linalg.norm(run.positions[2] - run.positions[1]) < 0.04
     with pytest.raises(openmm.OpenMMException, match=COLLAPSE):
         run.set({"a": 1.0}).integrator.step(1)
+
+
+@pytest.mark.exhaustive
+def test_a_harmless_contact_hides_no_collapse(mixed_target):
+    positions = np.outer([0.0, 0.03, 1.0, 1.03], [0.0, 0.6, 0.8])
+    case = synthetic.from_sites([site(charge, 0.0) for charge in (0.01, 0.01, 0.6, -0.6)], positions)
+    run = case.start(mixed_target, openmm.VerletIntegrator(1e-6))
+    run.context.setStepCount(1)
+    with pytest.raises(openmm.OpenMMException, match="collapse: particle 2 and particle 3"):
+        run.integrator.step(16)

@@ -6,7 +6,7 @@ import numpy as np
 import openmm
 import pytest
 
-from openmmpolar import BufferedVdwForce
+from openmmpolar import BufferedVdwForce, MinimizationScope
 from support.cases import VDW_GROUP, Case, Run
 from support.checks import assert_close
 from support.features import VDW_LAMBDA
@@ -97,6 +97,51 @@ def test_inner_force_with_full_weight(mixed_target, wrap):
     assert_overflows(run.evaluate)
     # An inner force learns of its weight from what the first step did.
     assert_overflows(lambda: run.integrator.step(2))
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("kind", ["Verlet", "MTS"])
+@pytest.mark.parametrize("frozen", [0, 1])
+def test_inner_force_throws_the_partner_of_a_frozen_atom(mixed_target, kind, frozen):
+    system = carbons(wrap=in_cv_force)
+    system.setParticleMass(frozen, 0.0)
+    run = Run(system, at(OVERLAP), mixed_target, INTEGRATORS[kind]())
+    assert_overflows(lambda: run.integrator.step(3))
+
+
+@pytest.mark.exhaustive
+def test_forces_that_an_integrator_keeps_from_an_energy(mixed_target):
+    leapfrog = openmm.CustomIntegrator(0.001)
+    leapfrog.addComputePerDof("v", "v + dt*f/m")
+    leapfrog.addComputePerDof("x", "x + dt*v")
+    leapfrog.setKineticEnergyExpression("m*(v + 0.5*dt*f/m)^2/2")
+    run = Run(carbons(), at(OVERLAP), mixed_target, leapfrog)
+    run.context.getState(energy=True)
+    assert_overflows(lambda: leapfrog.step(3))
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("kind", ["Verlet", "MTS"])
+def test_new_positions_after_an_overlap_are_no_explosion(mixed_target, kind):
+    run = Run(carbons(wrap=in_cv_force), at(OVERLAP), mixed_target, INTEGRATORS[kind]())
+    run.context.setTime(0.3)
+    run.context.getState(energy=True)
+    run.context.setTime(0.1 + 0.2)
+    run.move(at(APART) + 50.3).integrator.step(3)
+    assert_close(run.positions, at(APART) + 50.3, 1e-4)
+
+
+def test_the_minimizer_sees_the_wall(target):
+    with MinimizationScope():
+        assert_close(Run(carbons(), at(OVERLAP), target).energy(), stock().energy(), target.tolerance)
+
+
+def test_derivative_of_coincident_sites_can_be_queried(mixed_target):
+    system = carbons()
+    run = Run(system, at(5e-4), mixed_target)
+    slope = system.getForce(0).getEnergyParameterDerivative(run.context, VDW_LAMBDA)._value
+    # At lambda = 1 the buffer has no slope, which leaves that of lambda^5.
+    assert_close(slope, 5 * stock(5e-4).energy(), 10 * mixed_target.tolerance)
 
 
 def test_displaced_state_without_weight_may_overlap(mixed_target):

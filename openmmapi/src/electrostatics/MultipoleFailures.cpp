@@ -1,9 +1,11 @@
 #include "openmmapi/src/electrostatics/MultipoleFailures.h"
 #include "openmmapi/src/core/Constants.h"
 #include "openmmapi/src/core/Geometry.h"
+#include "openmmapi/src/core/PeriodicBox.h"
 #include "openmmapi/src/core/Validation.h"
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 namespace OpenMMPolar {
 
@@ -25,6 +27,8 @@ std::vector<int> findBonded(const MultipoleModel& model, int particle) {
 
 /// In kJ/mol. Weaker terms, as between sites that lambda has nearly switched off, throw no atom out of its place.
 constexpr double CollapseEnergy = 1000.0;
+/// A sweep over all particles takes longer than a step on a GPU.
+constexpr int StepsBetweenSweeps = 16;
 
 double permanentScale(const MultipoleModel& model, int first, int second) {
     const auto found = std::find_if(model.scaledPairs.begin(), model.scaledPairs.end(), [&](const ScaledPair& pair) {
@@ -42,21 +46,43 @@ double estimateEnergy(const MultipoleModel& model, const MultipoleControls& cont
     return energy;
 }
 
+void checkPair(const Structure& structure, const MultipoleModel& model, const MultipoleControls& controls, int first,
+               int second) {
+    const double r = getDistance(structure, first, second);
+    if (first != second && r < ContactDistance && estimateEnergy(model, controls, first, second, r) > CollapseEnergy)
+        fail("collapse: particle ", std::min(first, second), " and particle ", std::max(first, second), " are ", r,
+             " nm apart. Their multipoles can then overcome the van der Waals wall, which is finite, and the energy "
+             "has no floor. In an alchemical run, switch off the multipoles before the van der Waals terms.",
+             ClashRemedy);
+}
+
+/** Sweeps along y through slabs of z, which overlap by half. It misses pairs across a face of the box. */
+void checkAllPairs(const Structure& structure, const MultipoleModel& model, const MultipoleControls& controls) {
+    struct Entry {
+        double slab, y;
+        int particle;
+    };
+    std::vector<Entry> entries;
+    for (int particle = 0; particle < static_cast<int>(model.sites.size()); particle++) {
+        const OpenMM::Vec3 at = getDisplacement(structure, 0, particle);
+        for (const int offset : {0, 1})
+            entries.push_back({std::floor(at[2] / ContactDistance) + offset, at[1], particle});
+    }
+    std::sort(entries.begin(), entries.end(),
+              [](const Entry& a, const Entry& b) { return std::tie(a.slab, a.y) < std::tie(b.slab, b.y); });
+    for (auto a = entries.begin(); a != entries.end(); ++a)
+        for (auto b = a + 1; b != entries.end() && b->slab == a->slab && b->y - a->y < ContactDistance; ++b)
+            checkPair(structure, model, controls, a->particle, b->particle);
+}
+
 } // namespace
 
 void requireNoCollapse(const Structure& structure, const MultipoleModel& model, const MultipoleControls& controls,
-                       int particle) {
-    for (int other = 0; other < static_cast<int>(model.sites.size()); other++) {
-        const double r = getDistance(structure, particle, other);
-        if (other != particle && r < ContactDistance &&
-            estimateEnergy(model, controls, particle, other, r) > CollapseEnergy)
-            fail("collapse: particle ", std::min(particle, other), " and particle ", std::max(particle, other), " are ",
-                 r,
-                 " nm apart. Their multipoles can then overcome the van der Waals wall, which is finite, and the "
-                 "energy has "
-                 "no floor. In an alchemical run, switch off the multipoles before the van der Waals terms.",
-                 ClashRemedy);
-    }
+                       int particle, long long step) {
+    for (int other = 0; other < static_cast<int>(model.sites.size()); other++)
+        checkPair(structure, model, controls, particle, other);
+    if (step % StepsBetweenSweeps == 0)
+        checkAllPairs(structure, model, controls);
 }
 
 void failDegenerateFrame(const Structure& structure, const MultipoleModel& model, int particle) {

@@ -18,9 +18,12 @@ namespace OpenMMPolar {
 /** The Mutual dipoles have no stable solution, or one beyond MaxInducedDipole, at or near this particle. */
 [[noreturn]] void failCatastrophe(const Structure& structure, const MultipoleModel& model, int particle);
 
-/** Throws if the particle's permanent moments interact strongly with those of another within ContactDistance. */
+/**
+ * Throws if the particle's permanent moments interact strongly with those of another within ContactDistance. A harmless
+ * contact must not hide a collapse elsewhere, so in some steps this examines all particles.
+ */
 void requireNoCollapse(const Structure& structure, const MultipoleModel& model, const MultipoleControls& controls,
-                       int particle);
+                       int particle, long long step);
 
 } // namespace OpenMMPolar
 

@@ -2,6 +2,8 @@
 #include "openmmapi/src/core/PeriodicBox.h"
 #include "openmmpolar/EnergyOnly.h"
 #include "openmmpolar/Minimization.h"
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace OpenMMPolar {
@@ -15,13 +17,22 @@ constexpr double LongestStep = 0.05;
 /// In kJ/mol/nm. This is far above the forces of a sound structure, and a small part of MaxForce.
 constexpr double NoticeableForce = 1e6;
 
+/// In nm. The particles that an overlap throws are within this of each other, with the parents of reduced sites.
+constexpr double OverlapRadius = 0.25;
+/// In ps. Times that differ by less are one time, rounded in two ways.
+constexpr double ShortestStep = 1e-9;
+
 thread_local int openScopes = 0;
 
-bool hasExploded(const Structure& before, int particle, OpenMM::ContextImpl& context, double elapsed) {
-    Structure motion(context, true);
-    motion.positions = {before.positions[particle], motion.positions[particle]};
-    return !(length(motion.positions[1] - motion.positions[0]) < ExplosiveSpeed * elapsed) &&
-           !(length(getDisplacement(motion, 0, 1)) < LongestStep);
+/** Whether a particle has moved further than this distance in nm, and not just to an image of its start. */
+bool haveMoved(const std::vector<int>& particles, const std::vector<OpenMM::Vec3>& start, const Structure& now,
+               double distance) {
+    Structure path = now;
+    return std::any_of(particles.begin(), particles.end(), [&](int particle) {
+        path.positions = {start[particle], now.positions[particle]};
+        return !(length(path.positions[1] - path.positions[0]) < distance) &&
+               !(length(getDisplacement(path, 0, 1)) < LongestStep);
+    });
 }
 
 } // namespace
@@ -39,11 +50,27 @@ bool EnergyOnlyScope::isActive() {
 }
 
 void ForceLimit::begin(OpenMM::ContextImpl& context, Use newUse) {
-    const std::optional<Overflow> last = std::exchange(passed, std::nullopt);
-    const double elapsed = context.getTime() - std::exchange(time, context.getTime());
     use = newUse;
-    if (last && elapsed > 0.0 && hasExploded(last->structure, last->particle, context, elapsed))
-        failForceOverflow(last->forceName, last->structure, last->particle);
+    passed.reset();
+    const double lastTime = std::exchange(time, context.getTime());
+    if (watch)
+        follow(context, lastTime);
+}
+
+void ForceLimit::follow(OpenMM::ContextImpl& context, double lastTime) {
+    Watch watched = *std::exchange(watch, std::nullopt);
+    const Structure now(context, true);
+    const double elapsed = time - watched.startTime;
+    if (std::abs(elapsed) < ShortestStep) {
+        watched.hasJumped |= haveMoved(watched.particles, watched.start, now, 0.0);
+        watched.start = now.positions;
+        watch = std::move(watched);
+    } else if (elapsed > 0.0 && (time == lastTime || lastTime - watched.startTime < ShortestStep)) {
+        if (haveMoved(watched.particles, watched.start, now, ExplosiveSpeed * elapsed))
+            failForceOverflow(watched.overflow.forceName, watched.overflow.structure, watched.overflow.particle);
+        if (watched.hasJumped)
+            watch = std::move(watched);
+    }
 }
 
 void ForceLimit::report(const char* forceName, const Structure& structure, int particle) {
@@ -52,6 +79,12 @@ void ForceLimit::report(const char* forceName, const Structure& structure, int p
     if (use == Used)
         failForceOverflow(forceName, structure, particle);
     passed = {forceName, structure, particle};
+    if (watch && watch->hasJumped)
+        return;
+    watch = {*passed, {}, structure.positions, time};
+    for (int other = 0; other < static_cast<int>(structure.positions.size()); other++)
+        if (getDistance(structure, particle, other) < OverlapRadius)
+            watch->particles.push_back(other);
 }
 
 void ForceLimit::checkEffect(OpenMM::ContextImpl& outermost) const {

@@ -16,11 +16,13 @@ public:
     enum Use {
         Used,
         Unused,
+        /// They are not needed now, but a CustomIntegrator may keep them for its next step.
+        Kept,
         /// They may have no weight, as in an ATMForce. A large one is an error once its effect is seen.
         Unknown
     };
 
-    /** Starts an evaluation. Throws if a step has used a force of the last one that was let pass. */
+    /** Starts an evaluation. Throws if a step has used a force that was let pass. */
     void begin(OpenMM::ContextImpl& context, Use newUse);
     Use getUse() const { return use; }
     /** Takes note of such a force, and throws unless it may pass. The minimizer goes on from any. */
@@ -35,9 +37,23 @@ private:
         int particle;
     };
 
+    /** The particles around an overflow are watched until the time has advanced. Any one of them may be held fixed. */
+    struct Watch {
+        Overflow overflow;
+        std::vector<int> particles;
+        std::vector<OpenMM::Vec3> start; ///< the positions of all particles at startTime
+        double startTime;                ///< ps
+        /// Whether they have moved while the time stood still, by a sub-step or by setPositions(). Only a sub-step
+        /// leaves them flying, which shows by the end of the next step.
+        bool hasJumped = false;
+    };
+
+    void follow(OpenMM::ContextImpl& context, double lastTime);
+
     Use use = Used;
-    double time = 0.0; ///< ps, of the last evaluation
-    std::optional<Overflow> passed;
+    double time = 0.0;              ///< ps, of the last evaluation
+    std::optional<Overflow> passed; ///< in the last evaluation
+    std::optional<Watch> watch;
 };
 
 } // namespace OpenMMPolar

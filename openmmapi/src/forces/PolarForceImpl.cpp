@@ -72,8 +72,11 @@ void PolarForceImpl::followStep(OpenMM::ContextImpl& context, bool forcesOnly) {
 
 ForceLimit::Use PolarForceImpl::judgeForces(OpenMM::ContextImpl& context, bool includeForces,
                                             bool includeEnergy) const {
-    if (!includeForces || EnergyOnlyScope::isActive())
+    if (!includeForces)
         return ForceLimit::Unused;
+    if (EnergyOnlyScope::isActive())
+        return isCustom(context.getIntegrator()) || activeKernel->mayBeInner(context) ? ForceLimit::Kept
+                                                                                      : ForceLimit::Unused;
     // An inner Context is always asked for its energy, and a leapfrog integrator's step never is.
     const bool mayBeUnused = activeKernel->mayBeInner(context) ||
                              (activeKernel->holdsLargeForces() && needsForcesForEnergy(context.getIntegrator()) &&

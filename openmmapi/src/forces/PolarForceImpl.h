@@ -25,8 +25,7 @@ public:
     ~PolarForceImpl() override;
 
     using ForceImpl::updateContextState;
-    /** Notes that a step begins. The inherited one would make CustomIntegrator compute the forces again in each step.
-     */
+    /** Notes that a step begins. The inherited one would make a CustomIntegrator compute its forces again. */
     void updateContextState(OpenMM::ContextImpl& context, bool& forcesInvalid) override;
     double calcForcesAndEnergy(OpenMM::ContextImpl& context, bool includeForces, bool includeEnergy, int groups) final;
     std::vector<std::string> getKernelNames() final { return {kernelName}; }

@@ -26,12 +26,11 @@ public:
     virtual double getLambdaDerivative(OpenMM::ContextImpl& context, double lambda) = 0;
 
 protected:
-    /** Whether this execute() lets sites coincide. The buffered potential is finite there, but its force is undefined.
-     */
+    /** Whether this execute() lets sites coincide, where the force has no direction. */
     bool allowsContact(OpenMM::ContextImpl& context, const VdwModel& model) const {
         const ForceLimit::Use use = forceLimit.getUse();
-        return model.potential == BufferedVdwForce::Buffered147 && !MinimizationScope::isActive() &&
-               (use == ForceLimit::Unused || (use == ForceLimit::Unknown && mayBeInner(context)));
+        return model.isFiniteAtContact() && !MinimizationScope::isActive() && use != ForceLimit::Used &&
+               (use != ForceLimit::Unknown || mayBeInner(context));
     }
 };
 

@@ -43,6 +43,8 @@ struct VdwModel {
     DispersionCoefficient dispersion; ///< The ForceImpl adds the correction, not the platform.
     /// Whether the energy is differentiated by BufferedVdwForce::Lambda(). An update cannot change this.
     bool wantsLambdaDerivative = false;
+
+    bool isFiniteAtContact() const { return potential == BufferedVdwForce::Buffered147; }
 };
 
 /** What lambda does to an alchemical pair (Jiao et al. 2008). */

@@ -140,7 +140,7 @@ double MultipoleEngine::finish(SolverStatistics& statistics) {
 
 void MultipoleEngine::checkContacts() {
     if (contact != Unset)
-        requireNoCollapse(results.structure(), *model, currentControls(), contact);
+        requireNoCollapse(results.structure(), *model, currentControls(), contact, device.context().getStepCount());
 }
 
 double MultipoleEngine::readEnergy() {

@@ -103,7 +103,7 @@ Sums VdwEngine::querySum(int total, double newLambda) {
             return *sums;
     wanted = {needsEnergy, !needsEnergy, needsVirial};
     lambda = newLambda;
-    enqueuePairs();
+    enqueuePairs(nullptr, !needsVirial && model->isFiniteAtContact());
     stages.background.join();
     checkOutcome();
     return totals.read(summation);

@@ -29,7 +29,7 @@ public:
 private:
     /** From the last evaluation if that still holds and has the terms, and otherwise from a new one. */
     Sums querySum(int total, double newLambda);
-    void enqueuePairs(ForceLimit* limit = nullptr, bool allowsContact = false);
+    void enqueuePairs(ForceLimit* limit, bool allowsContact);
     void checkOutcome();
 
     SharedStages& stages;

@@ -92,9 +92,9 @@ void MultipoleEngine::addForces(OpenMM::ContextImpl& context, ForceLimit& limit,
         history.record(now, dipoles, solver.guessError);
 }
 
-void MultipoleEngine::checkContacts() const {
+void MultipoleEngine::checkContacts(long long step) const {
     if (const int particle = interactions.findContact(); particle >= 0)
-        requireNoCollapse(*sites.structure, sites.model, sites.controls, particle);
+        requireNoCollapse(*sites.structure, sites.model, sites.controls, particle, step);
 }
 
 Matrix MultipoleEngine::computeVirial() {

@@ -23,7 +23,7 @@ public:
     /** Adds the forces to the Context's, and then takes the solve into the predictor's history. */
     void addForces(OpenMM::ContextImpl& context, ForceLimit& limit, Instant now);
     /** Throws if sites have collapsed onto each other. */
-    void checkContacts() const;
+    void checkContacts(long long step) const;
     Scalar::Matrix computeVirial();
     std::vector<double> computeDerivatives();
 

@@ -24,7 +24,7 @@ public:
         if (includeForces)
             engine->addForces(context, forceLimit, instantOf(context));
         if (isStep)
-            engine->checkContacts();
+            engine->checkContacts(context.getStepCount());
         const std::vector<std::string>& names = engine->getModel().derivativeNames;
         for (size_t k = 0; k < names.size(); k++)
             addParameterDerivative(context, names[k], engine->computeDerivatives()[k]);

@@ -14,7 +14,6 @@ ForceShares::ForceShares(int numParticles, const std::vector<int>& receivers)
 
 void ForceShares::addToContext(ThreadTeam& team, OpenMM::ContextImpl& context, ForceLimit& limit, const char* forceName,
                                const Structure& structure) {
-
     const int numParticles = static_cast<int>(totals.size());
     const auto isLarge = [](const Vector& force) { return !isWithin(toVec3(force), MaxForce); };
     const int numLarge = team.sum<int>("collectForces", numParticles, [&](int& count, int particle) {

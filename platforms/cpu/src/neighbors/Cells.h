@@ -28,6 +28,9 @@ public:
      */
     template <class Visit>
     void forEachRunNear(int particle, double range, const Visit& visit) const {
+        // Looking a column up costs about as much as testing eight sites.
+        if (isSparse && 8 * (2 * range / width.y) * (2 * range / width.z) > static_cast<double>(fractions.size()))
+            return visit(0, static_cast<int>(fractions.size()));
         const Vector at = fractions[particle];
         const double reachZ = range / width.z, z = at.z * numZ;
         for (int layer = floorToInt(z - reachZ); layer <= floorToInt(z + reachZ); layer++) {

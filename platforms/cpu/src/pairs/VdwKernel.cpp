@@ -35,14 +35,14 @@ public:
 
     double getEnergy(OpenMM::ContextImpl& context, double lambda) override {
         const ThreadTeam::Region region(*team);
-        return evaluate(context, lambda, Purpose::Query, false).energy;
+        return evaluate(context, lambda, Purpose::Query, false, engine->model.isFiniteAtContact()).energy;
     }
 
     double getLambdaDerivative(OpenMM::ContextImpl& context, double lambda) override {
         const ThreadTeam::Region region(*team);
         if (last && last->lambda == lambda && last->structure == Structure(context, engine->model.boundary.periodic))
             return last->byLambda;
-        return evaluate(context, lambda, Purpose::Query, false).byLambda;
+        return evaluate(context, lambda, Purpose::Query, false, engine->model.isFiniteAtContact()).byLambda;
     }
 
 private:

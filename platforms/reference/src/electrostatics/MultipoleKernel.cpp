@@ -80,7 +80,7 @@ double MultipoleKernel::execute(OpenMM::ContextImpl& context, bool includeForces
     }
     if (isStep)
         for (const int particle : electrostatics.getContacts())
-            requireNoCollapse(structure, model, controls, particle);
+            requireNoCollapse(structure, model, controls, particle, context.getStepCount());
     if (!model.derivativeNames.empty()) {
         const std::vector<double> derivatives =
             computeParameterDerivatives(model, controls.slopes, electrostatics, solution);

@@ -100,11 +100,11 @@ Matrix3 VdwKernel::getVirial(OpenMM::ContextImpl& context, double lambda) {
 
 double VdwKernel::getEnergy(OpenMM::ContextImpl& context, double lambda) {
     const Structure particles = readStructure(context, model.boundary.periodic);
-    return sumEnergy(VdwForceName, particles, sumPairs(model, particles, lambda).terms, 1.0);
+    return sumEnergy(VdwForceName, particles, sumPairs(model, particles, lambda, model.isFiniteAtContact()).terms, 1.0);
 }
 
 double VdwKernel::getLambdaDerivative(OpenMM::ContextImpl& context, double lambda) {
-    return sumPairs(model, readStructure(context, model.boundary.periodic), lambda).byLambda;
+    return sumPairs(model, readStructure(context, model.boundary.periodic), lambda, model.isFiniteAtContact()).byLambda;
 }
 
 PolarKernel* createKernel(ForceEntry<BufferedVdwForce> entry, const OpenMM::Platform& platform) {
