@@ -14,9 +14,6 @@ PairParameters describeSites(const MultipoleModel& model, bool doublePrecision) 
 
     // From this exponent on, damping changes nothing at the working precision.
     const double undamped = doublePrecision ? 45.0 : 25.0;
-    // Only induced dipoles are damped.
-    const bool isPolarizable = std::any_of(model.sites.begin(), model.sites.end(),
-                                           [](const MultipoleSite& site) { return site.polarizability > 0.0; });
     PairParameters parameters;
     parameters.table = model.pairTholes;
     for (const MultipoleSite& site : model.sites) {
@@ -25,8 +22,7 @@ PairParameters describeSites(const MultipoleModel& model, bool doublePrecision) 
         // The limit keeps a product of two within the range of a float.
         const double inverseCube = f > 0.0 ? std::min(1e15, std::pow(f, -3)) : 0.0;
         parameters.records.push_back({inverseCube, site.thole, type * model.numTholeTypes, type});
-        parameters.ranges.push_back(
-            {isPolarizable ? f * f : 0.0, f > 0.0 ? std::pow(undamped / least, 2.0 / 3.0) : 0.0});
+        parameters.ranges.push_back({f * f, f > 0.0 ? std::pow(undamped / least, 2.0 / 3.0) : 0.0});
     }
     return parameters;
 }

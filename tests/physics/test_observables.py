@@ -7,7 +7,7 @@ import openmm
 import pytest
 
 from support import amoeba, features, synthetic
-from support.cases import MULTIPOLE_GROUP, VDW_GROUP, Run, as_array, get_multipole, plain
+from support.cases import MULTIPOLE_GROUP, VDW_GROUP, Run, as_array, get_multipole, plain, set_multipole
 from support.checks import assert_close
 from support.dense import COULOMB
 from support.features import FIELD, ION
@@ -179,3 +179,14 @@ def test_barostat_does_not_make_the_system_dipole_jump(mixed_target):
     scale = run.box[0, 0] / case.box[0, 0]
     assert scale != 1.0
     assert np.linalg.norm(run.query("getSystemDipole") - scale * before) < 0.1  # wrapping that ion would give 6.4
+
+
+@pytest.mark.exhaustive
+def test_field_is_damped_though_nothing_is_polarizable(target):
+    """Thole's factor on the field of a charge is 1 - exp(-a (r/(f_i f_j))^3)."""
+    r, thole, factor = 0.6, 0.39, 0.8
+    case = synthetic.from_sites([synthetic.site(charge, 0.0) for charge in (1.0, 0.0)], [(0, 0, 0), (r, 0, 0)])
+    for particle in range(2):
+        set_multipole(case.multipoles, particle, thole=thole, damping=factor)
+    expected = COULOMB / r**2 * (1 - np.exp(-thole * (r / factor**2) ** 3))
+    assert_close(case.start(target).query("getElectricField", [1]), [[expected, 0, 0]], target.tolerance)

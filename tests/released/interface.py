@@ -54,7 +54,9 @@ def facts_about_command_line(program):
 
 
 def _facts_about_parser(parser, command=""):
-    yield f"{command}requires {sum(action.required for action in parser._actions)}"
+    # Before Python 3.12, argparse calls a list that may be empty required.
+    required = [action for action in parser._actions if action.required and action.nargs != "*"]
+    yield f"{command}requires {len(required)}"
     positional = [action for action in parser._actions if not action.option_strings]
     for action in parser._actions:
         if isinstance(action, argparse._HelpAction):

@@ -35,7 +35,7 @@ MultipoleParameters::MultipoleParameters(Device& device)
       groups(device, "groups", Types::Int2, device.numAtoms()), controls(device, "controls", Types::Real, 0),
       device(device) {}
 
-void MultipoleParameters::upload(const MultipoleModel& newModel) {
+void MultipoleParameters::upload(const MultipoleModel& newModel, bool needsDamping) {
     model = &newModel;
     std::vector<int> definitions;
     std::vector<double> low, high, yz, responses, recordValues, rangeValues;
@@ -52,7 +52,7 @@ void MultipoleParameters::upload(const MultipoleModel& newModel) {
     for (const std::array<double, 4>& record : pairs.records)
         recordValues.insert(recordValues.end(), record.begin(), record.end());
     for (const PairRange& range : pairs.ranges)
-        rangeValues.insert(rangeValues.end(), {range.size, range.factor});
+        rangeValues.insert(rangeValues.end(), {needsDamping ? range.size : 0.0, range.factor});
     low.insert(low.end(), high.begin(), high.end());
     frames.upload(std::move(definitions));
     moments.upload(std::move(low));

@@ -10,8 +10,8 @@ namespace OpenMMPolar {
 class MultipoleParameters {
 public:
     explicit MultipoleParameters(Device& device);
-    /** The model must live until the next one comes.  */
-    void upload(const MultipoleModel& newModel);
+    /** The model must live until the next one comes. Only induced dipoles and the fields at them are damped. */
+    void upload(const MultipoleModel& newModel, bool needsDamping);
     void uploadControls(const MultipoleControls& values);
     /** Takes the permanent moments from these particles, and gives all others theirs. */
     void exclude(const std::vector<int>& particles);
