@@ -7,6 +7,11 @@ target_include_directories(OpenMMPolar PUBLIC include "${PROJECT_SOURCE_DIR}")
 target_link_libraries(OpenMMPolar PUBLIC OpenMM::OpenMM PRIVATE OpenMM::Amoeba ${CMAKE_DL_LIBS})
 set_source_files_properties(src/forces/Plugins.cpp PROPERTIES
     COMPILE_DEFINITIONS POLAR_OPENMM_VERSION="${OPENMM_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
+if(POLAR_SANITIZE)
+    # The check of dynamic types would need the library of RPMDMonteCarloBarostat.
+    set_source_files_properties(src/electrostatics/BarostatCheck.cpp PROPERTIES
+        COMPILE_OPTIONS -fno-sanitize=vptr SKIP_PRECOMPILE_HEADERS ON)
+endif()
 polar_precompile(OpenMMPolar)
 
 polar_list_pair_models_in(src/electrostatics/model/PairParameters.cpp)
