@@ -5,6 +5,9 @@
 // Keeps a kernel's registers few enough for this many blocks to share a multiprocessor.
 #define BOUNDED(blocks) __launch_bounds__(BLOCK_SIZE, sizeof(real) == 4 ? (blocks) : 1)
 
+// A bit for each thread of a warp.
+typedef unsigned int Votes;
+
 #define WHOLE_WARP 0xffffffffu
 #define SHUFFLE_XOR(value, distance) __shfl_xor_sync(WHOLE_WARP, value, distance)
 #define SHUFFLE_INT(value, lane) __shfl_sync(WHOLE_WARP, value, lane)

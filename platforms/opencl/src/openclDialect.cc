@@ -4,7 +4,6 @@
 #define UNROLL _Pragma("unroll")
 #define BOUNDED(blocks) __attribute__((reqd_work_group_size(BLOCK_SIZE, 1, 1)))
 
-#define POPCOUNT(bits) popcount(bits)
 #define SATURATE(value) clamp(value, (real)0, (real)1)
 
 #define ATOMIC_ADD_INT(address, value) atomic_add(address, value)
@@ -14,6 +13,14 @@
 #define FLOAT_BITS(value) as_int(value)
 #define BITS_TO_FLOAT(bits) as_float(bits)
 #define ROUND_TO_INT(value) convert_int_sat_rte(value)
+
+// A bit for each thread of a warp.
+#if WARP_SIZE == 64
+typedef ulong Votes;
+#else
+typedef unsigned int Votes;
+#endif
+#define POPCOUNT(votes) ((int)popcount(votes))
 
 #if WARP_SIZE == 1
 #define SHUFFLE_XOR(value, distance) (value)
@@ -39,8 +46,8 @@ FUNCTION real SHUFFLE_XOR(real value, int distance) {
 #endif
 }
 
-FUNCTION unsigned int WARP_VOTES(bool condition) {
-    unsigned int votes;
+FUNCTION Votes WARP_VOTES(bool condition) {
+    Votes votes;
     asm volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
                  : "=r"(votes)
                  : "r"((int)condition));

@@ -19,8 +19,8 @@ FUNCTION Neighbor describeNeighbor(const Visitor* v, int j, Position position) {
 
 FUNCTION void visit(Visitor* v, LaneGroup lanes, int j, Neighbor neighbor, real3 r) {
     const bool isFound = lanes.active && j != lanes.sorted && squaredLength(r) <= v->cutoff2;
-    const unsigned int votes = WARP_VOTES(isFound) & laneMask(lanes);
-    const int place = v->length + POPCOUNT(votes & ((1u << LOCAL_ID % WARP_SIZE) - 1));
+    const Votes votes = WARP_VOTES(isFound) & laneMask(lanes);
+    const int place = v->length + POPCOUNT(votes & earlierLanes());
     if (isFound && place < v->capacity)
         v->row[place] = withW(r, neighbor.particle);
     v->length += POPCOUNT(votes);

@@ -7,7 +7,7 @@
 typedef struct {
     Partners partners;
     real cutoff2;
-    unsigned int members, earlier; // the lane group's threads in the warp, and those of them before this one
+    Votes members, earlier; // the lane group's threads in the warp, and those of them before this one
     GLOBAL int* row;
     int capacity;
     int length; // goes on counting beyond the capacity
@@ -23,7 +23,7 @@ FUNCTION Neighbor describeNeighbor(const Visitor* v, int j, Position position) {
 }
 
 FUNCTION void append(Visitor* v, bool takesPart, int entry) {
-    const unsigned int votes = WARP_VOTES(takesPart);
+    const Votes votes = WARP_VOTES(takesPart);
     const int place = v->length + POPCOUNT(votes & v->earlier);
     if (takesPart & (place < v->capacity))
         v->row[place] = entry;
@@ -59,7 +59,7 @@ KERNEL void BOUNDED(SEARCH_BLOCKS) listSurrogatePairs(RANGE_ARGS, ORDER_ARGS, GL
     Visitor v = {PARTNERS_OF(particle),
                  !lanes.active ? -1 : (PERIODIC ? squaredCutoff(cutoff, box) : cutoff * cutoff),
                  laneMask(lanes),
-                 laneMask(lanes) & ((1u << LOCAL_ID % WARP_SIZE) - 1),
+                 laneMask(lanes) & earlierLanes(),
                  rows + (size_t)lanes.sorted * capacity,
                  capacity,
                  0};

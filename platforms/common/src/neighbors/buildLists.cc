@@ -17,7 +17,7 @@ typedef struct {
     Partners partners;
     real2 range;
     real cutoff2;
-    unsigned int members, earlier; // the lane group's threads in the warp, and those of them before this one
+    Votes members, earlier; // the lane group's threads in the warp, and those of them before this one
     Row far, near;
     int numBehind; // the near pairs that are not in the prefix
     GLOBAL const real2* ranges;
@@ -28,7 +28,7 @@ typedef struct {
 
 // Appends the entries of the lanes that take part, in the order of the lanes.
 FUNCTION void append(const Visitor* v, Row* row, bool takesPart, int entry) {
-    const unsigned int votes = WARP_VOTES(takesPart);
+    const Votes votes = WARP_VOTES(takesPart);
     const int place = row->length + POPCOUNT(votes & v->earlier);
     if (takesPart & (place < row->capacity))
         row->entries[place] = entry;
@@ -37,7 +37,7 @@ FUNCTION void append(const Visitor* v, Row* row, bool takesPart, int entry) {
 
 // Appends to the prefix of the near row, or puts the entry before those at its end.
 FUNCTION void appendNear(Visitor* v, bool toPrefix, bool toEnd, int entry) {
-    const unsigned int prefixVotes = WARP_VOTES(toPrefix), endVotes = MUTUAL ? WARP_VOTES(toEnd) : 0;
+    const Votes prefixVotes = WARP_VOTES(toPrefix), endVotes = MUTUAL ? WARP_VOTES(toEnd) : 0;
     const int count = (toEnd ? v->numBehind : v->near.length) + POPCOUNT((toEnd ? endVotes : prefixVotes) & v->earlier);
     if ((toPrefix | toEnd) & (count < v->near.capacity))
         v->near.entries[toEnd ? v->near.capacity - 1 - count : count] = entry;
@@ -99,7 +99,7 @@ KERNEL void BOUNDED(SEARCH_BLOCKS) buildPairLists(RANGE_ARGS, PAIR_ARGS, GLOBAL 
                  ranges[lanes.sorted],
                  lanes.active ? squaredCutoff(cutoff, box) : -1,
                  laneMask(lanes),
-                 laneMask(lanes) & ((1u << LOCAL_ID % WARP_SIZE) - 1),
+                 laneMask(lanes) & earlierLanes(),
                  {farLists + (size_t)lanes.sorted * farCapacity, farCapacity, 0},
                  {nearLists + (size_t)lanes.sorted * nearCapacity, nearCapacity, 0},
                  0,

@@ -62,7 +62,7 @@ typedef struct {
     real radius2;
     LOCAL_ARG SearchBuffer* buffer;
     int buffered;
-    unsigned int earlierLanes;
+    Votes earlierLanes;
 } Search;
 
 FUNCTION real3 warpMax3(real3 v, int numLanes) {
@@ -81,7 +81,7 @@ FUNCTION Position boundWarp(Search* search, LaneGroup lanes, GLOBAL const Positi
 }
 
 FUNCTION void push(Search* search, bool takesPart, real3 place, int j, Neighbor neighbor) {
-    const unsigned int votes = WARP_VOTES(takesPart);
+    const Votes votes = WARP_VOTES(takesPart);
     const int k = search->buffered + POPCOUNT(votes & search->earlierLanes);
     const Candidate candidate = {place.x, place.y, place.z, j};
     if (takesPart) {
@@ -120,7 +120,7 @@ FUNCTION void visitBatch(Search* search, Visitor* visitor, LaneGroup lanes) {
 FUNCTION void collectRuns(Search* search, Visitor* visitor, LaneGroup lanes, Run own,
                           GLOBAL const Position* RESTRICT positions, BOX_ARG) {
     const int lane = LOCAL_ID % WARP_SIZE;
-    const unsigned int votes = WARP_VOTES(own.begin < own.end);
+    const Votes votes = WARP_VOTES(own.begin < own.end);
     WARP_BARRIER;
     if (own.begin < own.end)
         search->buffer->runs[POPCOUNT(votes & search->earlierLanes)] = own;
@@ -228,7 +228,7 @@ FUNCTION void searchAround(SEARCH_ARGS) {
     search.radius2 = radius * radius;
     search.buffer = buffers + LOCAL_ID / WARP_SIZE;
     search.buffered = 0;
-    search.earlierLanes = (1u << lane) - 1;
+    search.earlierLanes = earlierLanes();
     const Position centre = boundWarp(&search, lanes, positions, box);
     LOCAL_ARG Region* region = &search.buffer->region;
     if (lane == 0)

@@ -58,6 +58,11 @@ FUNCTION real warpMax(real value, int numLanes) {
 }
 
 // A bit for each thread of the warp that is in this lane group.
-FUNCTION unsigned int laneMask(LaneGroup lanes) {
-    return (0xffffffffu >> (32 - lanes.size)) << (LOCAL_ID % WARP_SIZE - lanes.lane);
+FUNCTION Votes laneMask(LaneGroup lanes) {
+    return (~(Votes)0 >> (8 * (int)sizeof(Votes) - lanes.size)) << (LOCAL_ID % WARP_SIZE - lanes.lane);
+}
+
+// A bit for each thread of the warp that comes before this one.
+FUNCTION Votes earlierLanes() {
+    return ((Votes)1 << LOCAL_ID % WARP_SIZE) - 1;
 }
