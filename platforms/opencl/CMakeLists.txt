@@ -1,4 +1,5 @@
-polar_add_plugin(OpenMMPolarOpenCL src/OpenCLBackend.cpp src/OpenCLPlugin.cpp)
-polar_embed_kernels(OpenMMPolarOpenCL openclKernelFiles "${CMAKE_CURRENT_SOURCE_DIR}/src/openclDialect.cc")
+polar_add_plugin(OpenMMPolarOpenCL src/Exchange.cpp src/OpenCLBackend.cpp src/OpenCLPlugin.cpp src/Warps.cpp)
+file(GLOB kernels CONFIGURE_DEPENDS src/*.cc)
+polar_embed_kernels(OpenMMPolarOpenCL openclKernelFiles ${kernels})
 target_link_libraries(OpenMMPolarOpenCL PRIVATE OpenMMPolarCommon Polar::OpenCL)
 target_compile_definitions(OpenMMPolarOpenCL PRIVATE CL_TARGET_OPENCL_VERSION=120)

@@ -5,8 +5,10 @@ polar_embed_kernels(WriteKernelSources cudaKernelFiles "${PROJECT_SOURCE_DIR}/pl
 target_link_libraries(WriteKernelSources PRIVATE OpenMMPolarCommon)
 
 if(TARGET Polar::OpenCL)
-    add_library(IntelDisguise MODULE IntelDisguise.cpp)
-    target_link_libraries(IntelDisguise PRIVATE Polar::OpenCL ${CMAKE_DL_LIBS})
+    foreach(disguise GpuDisguise IntelDisguise)
+        add_library(${disguise} MODULE ${disguise}.cpp)
+        target_link_libraries(${disguise} PRIVATE Polar::OpenCL ${CMAKE_DL_LIBS})
+    endforeach()
 endif()
 foreach(platform OpenCL CUDA)
     if(TARGET Polar::${platform})

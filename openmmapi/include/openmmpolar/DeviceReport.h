@@ -23,7 +23,7 @@ struct KernelProfile {
 struct DeviceReport {
     std::string deviceName;
     std::string driverVersion;
-    /** The version of NVRTC on CUDA, and of OpenCL C on OpenCL. On CPU, the instruction set in use. */
+    /** NVRTC's version on CUDA; OpenCL C's version and the warps in use on OpenCL; the instruction set on CPU. */
     std::string compilerVersion;
     /** Memory of the device, in bytes. */
     long long totalMemory = 0;

@@ -1,22 +1,16 @@
 #include "OpenCLBackend.h"
 #include "OpenCLContext.h"
+#include "Warps.h"
 #include "openmm/internal/ContextImpl.h"
 #include "openmmapi/src/forces/InnerContexts.h"
-#include "openmmapi/src/interop/privates/OpenCLPrivates.h"
+#include "runtime/Device.h"
 #include <chrono>
 
 using namespace OpenMM;
 
 namespace OpenMMPolar {
 
-const std::map<std::string, std::string>& openclKernelFiles();
-
 namespace {
-
-/** OpenMM's own, and no warnings, which NVIDIA's compiler would count on the user's terminal. */
-std::string compilerOptions(OpenCLContext& context) {
-    return compilerOptionsOf(context) + " -w";
-}
 
 std::string describeError(const cl::Error& error) {
     return "OpenCL error " + std::to_string(error.err()) + " in " + error.what();
@@ -57,9 +51,7 @@ private:
 
 class OpenCLModule : public Backend::Module {
 public:
-    OpenCLModule(OpenCLContext& context, const std::string& source)
-        : context(context),
-          program(checked([&] { return context.createProgram(source, compilerOptions(context).c_str()); })) {}
+    OpenCLModule(OpenCLContext& context, cl::Program program) : context(context), program(std::move(program)) {}
 
     std::unique_ptr<Backend::Kernel> createKernel(const std::string& name) override {
         return checked([&] { return std::make_unique<OpenCLPolarKernel>(context, cl::Kernel(program, name.c_str())); });
@@ -111,27 +103,21 @@ private:
 
 class OpenCLBackend : public Backend {
 public:
-    explicit OpenCLBackend(OpenCLContext& context) : context(context) {}
+    explicit OpenCLBackend(OpenCLContext& context)
+        : context(context), warps(checked([&] { return Warps::choose(context, forcedWarpSize()); })),
+          ownDialect(warps.dialect()) {}
 
     std::unique_ptr<Handle> select() noexcept override { return nullptr; }
 
     // OpenMM's OpenCL platform keeps no mark of it.
     bool isLinked() const override { return mayBeInnerContext(*context.getContextImpl()); }
 
-    int warpSize() const override {
-        // Only NVIDIA's devices have this attribute. The shuffles with a mask need compute capability 7 or later.
-        cl_uint capability = 0;
-        const cl_device_info attribute = 0x4000; // CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV
-        const bool isNvidia =
-            deviceInfo<CL_DEVICE_VENDOR>().find("NVIDIA") == 0 &&
-            clGetDeviceInfo(context.getDevice()(), attribute, sizeof(capability), &capability, nullptr) == CL_SUCCESS;
-        return isNvidia && capability >= 7 ? 32 : 1;
-    }
-
-    const std::string& dialect() const override { return openclKernelFiles().at("openclDialect.cc"); }
+    int warpSize() const override { return warps.size; }
+    bool isBlockOneWarp() const override { return warps.fillsBlock(); }
+    const std::string& dialect() const override { return ownDialect; }
 
     std::unique_ptr<Module> compile(const std::string& source) override {
-        return std::make_unique<OpenCLModule>(context, source);
+        return checked([&] { return std::make_unique<OpenCLModule>(context, warps.compile(context, source)); });
     }
 
     std::unique_ptr<Graph> record(const std::function<void()>& /*enqueue*/) override { return nullptr; }
@@ -186,7 +172,8 @@ public:
         DeviceReport report;
         report.deviceName = deviceInfo<CL_DEVICE_NAME>();
         report.driverVersion = deviceInfo<CL_DRIVER_VERSION>();
-        report.compilerVersion = deviceInfo<CL_DEVICE_OPENCL_C_VERSION>();
+        const std::string language = deviceInfo<CL_DEVICE_OPENCL_C_VERSION>();
+        report.compilerVersion = language.substr(0, language.find_last_not_of(' ') + 1) + ", " + warps.describe();
         report.totalMemory = static_cast<long long>(deviceInfo<CL_DEVICE_GLOBAL_MEM_SIZE>());
         return report;
     }
@@ -198,6 +185,8 @@ private:
     }
 
     OpenCLContext& context;
+    Warps warps;
+    std::string ownDialect;
 };
 
 } // namespace

@@ -52,7 +52,7 @@ class DeviceReport:
     deviceName: str
     driverVersion: str
     compilerVersion: str
-    """The version of NVRTC on CUDA, and of OpenCL C on OpenCL."""
+    """The version of NVRTC on CUDA. On OpenCL, that of OpenCL C, and the warps in use."""
     totalMemory: int
     """Memory of the device, in bytes."""
     pluginMemory: int

@@ -13,10 +13,10 @@ FUNCTION void storeBlockSums(const mixed* values, int first, int count, LOCAL_AR
     for (int k = 0; k < count; k++)
         threadSums[k * (BLOCK_SIZE + 1) + LOCAL_ID] = values[k];
     SYNC_THREADS;
-    if (LOCAL_ID < count) {
+    for (int k = LOCAL_ID; k < count; k += BLOCK_SIZE) {
         mixed sum = 0;
         for (int thread = 0; thread < BLOCK_SIZE; thread++)
-            sum += threadSums[LOCAL_ID * (BLOCK_SIZE + 1) + thread];
-        blockSums[(first + LOCAL_ID) * MaxSummingBlocks + GROUP_ID] = sum;
+            sum += threadSums[k * (BLOCK_SIZE + 1) + thread];
+        blockSums[(first + k) * MaxSummingBlocks + GROUP_ID] = sum;
     }
 }

@@ -53,8 +53,10 @@ public:
     /** Whether this Context lies inside a CustomCVForce or an ATMForce. Ask while it is being created. */
     virtual bool isLinked() const = 0;
 
-    /** The threads that can exchange values without a barrier; 1 if the dialect has no way to. */
+    /** The threads that can exchange values with each other; 1 if the dialect has no way to. */
     virtual int warpSize() const = 0;
+    /** Whether the dialect's warp operations work only in blocks of one warp. */
+    virtual bool isBlockOneWarp() const { return false; }
     virtual const std::string& dialect() const = 0;
     virtual std::unique_ptr<Module> compile(const std::string& source) = 0;
 

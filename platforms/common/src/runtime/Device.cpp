@@ -10,6 +10,7 @@ namespace OpenMMPolar {
 namespace {
 
 const std::string DebugSwitch = "OPENMM_POLAR_DEBUG_SYNC";
+const std::string WarpVariable = "OPENMM_POLAR_WARP_SIZE";
 const std::string FaultRemedy = "A new Context needs a new process: restart from a checkpoint, or let "
                                 "'python -m openmmpolar run' do that.";
 
@@ -24,10 +25,25 @@ std::string megabytes(size_t bytes) {
 
 } // namespace
 
+int forcedWarpSize() {
+    const char* value = std::getenv(WarpVariable.c_str());
+    if (value == nullptr || *value == '\0')
+        return 0;
+    for (const int size : {1, 16, 32, 64})
+        if (value == std::to_string(size))
+            return size;
+    throw OpenMMException("openmm-polar: " + WarpVariable + " is '" + value +
+                          "'. Set it to 1, 16, 32 or 64, or unset it.");
+}
+
 Device::Device(OpenMM::ComputeContext& context, std::unique_ptr<Backend> backend)
     : computeContext(context), ownBackend(std::move(backend)),
-      threadLayout(ownBackend->warpSize(), context.getNumAtoms()), deviceName(ownBackend->describe().deviceName),
-      checksEachLaunch(isSwitchedOn(DebugSwitch)) {}
+      threadLayout(ownBackend->warpSize(), context.getNumAtoms(), ownBackend->isBlockOneWarp()),
+      deviceName(ownBackend->describe().deviceName), checksEachLaunch(isSwitchedOn(DebugSwitch)) {
+    if (const int forced = forcedWarpSize(); forced != 0 && forced != threadLayout.warp)
+        throw OpenMMException("openmm-polar: " + WarpVariable + " is " + std::to_string(forced) + ", but " +
+                              deviceName + " has no working warps of that size on this platform. Unset the variable.");
+}
 
 KernelArgs Device::positionArgs() {
     OpenMM::ArrayInterface& posq = computeContext.getPosq();

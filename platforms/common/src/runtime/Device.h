@@ -9,6 +9,9 @@
 
 namespace OpenMMPolar {
 
+/** The warp size that the environment asks for, or 0. Throws if no device could have it. */
+int forcedWarpSize();
+
 /** The GPU of one Context: its memory, its programs, its profile, and whether it still works. */
 class Device {
 public:

@@ -36,7 +36,8 @@ void Outputs::define(Defines& defines) const {
     defines["WANT_VIRIAL"] = flag(virial);
 }
 
-ThreadLayout::ThreadLayout(int warpSize, int numAtoms) : warp(warpSize), block(warpSize == 1 ? 64 : 128) {
+ThreadLayout::ThreadLayout(int warpSize, int numAtoms, bool isBlockOneWarp)
+    : warp(warpSize), block(isBlockOneWarp ? warpSize : (warpSize == 1 ? 64 : 128)) {
     const auto lanes = [&](int forSmall, int forLarge) {
         return std::min(warp, numAtoms < SmallSystem ? forSmall : forLarge);
     };

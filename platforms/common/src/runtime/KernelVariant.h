@@ -34,7 +34,7 @@ constexpr Outputs ForcesOnly = {false, true};
 /** How many threads work together. */
 struct ThreadLayout {
     /** warpSize is 1 where the back end has no warp operations. */
-    ThreadLayout(int warpSize, int numAtoms);
+    ThreadLayout(int warpSize, int numAtoms, bool isBlockOneWarp = false);
     void define(Defines& defines) const;
 
     int warp, block;

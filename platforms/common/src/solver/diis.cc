@@ -51,11 +51,11 @@ FUNCTION void storeBlockProducts(const real* products, int count, LOCAL_ARG real
         }
     }
     SYNC_THREADS;
-    if (LOCAL_ID < count) {
+    for (int p = LOCAL_ID; p < count; p += BLOCK_SIZE) {
         real sum = 0;
         for (int warp = 0; warp < NUM_WARPS; warp++)
-            sum += warpProducts[LOCAL_ID * NUM_WARPS + warp];
-        blockProducts[(SET_OF_BLOCK * NumProducts + LOCAL_ID) * BLOCKS_PER_SET + GROUP_ID / NUM_SETS] = sum;
+            sum += warpProducts[p * NUM_WARPS + warp];
+        blockProducts[(SET_OF_BLOCK * NumProducts + p) * BLOCKS_PER_SET + GROUP_ID / NUM_SETS] = sum;
     }
 }
 
