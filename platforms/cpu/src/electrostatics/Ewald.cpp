@@ -1,4 +1,5 @@
 #include "electrostatics/Ewald.h"
+#include "openmmapi/src/electrostatics/SolverShortcuts.h"
 #include "runtime/Wide.h"
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
@@ -16,29 +17,59 @@ int rankOf(const MultipoleModel& model) {
     return std::any_of(model.sites.begin(), model.sites.end(), std::mem_fn(&MultipoleSite::hasQuadrupole)) ? 2 : 1;
 }
 
+Influence coulombInfluence(double beta) {
+    return {Coulomb::influence, Coulomb::influenceDecay, beta};
+}
+
 } // namespace
 
 Ewald::Ewald(const MultipoleSites& sites, int numChannels)
     : sites(sites), beta(sites.model.ewaldAlpha),
-      mesh(sites.team,
-           {sites.model.grid, {Coulomb::influence, Coulomb::influenceDecay, beta}, rankOf(sites.model), numChannels},
-           sites.size()) {}
+      mesh(sites.team, {sites.model.grid, coulombInfluence(beta), rankOf(sites.model), numChannels}, sites.size()) {}
+
+void Ewald::prepare() {
+    mesh.place(*sites.structure, sites.order);
+    auto sizes = SolverShortcuts::coarseGrid(sites.model, sites.structure->box);
+    if (sizes)
+        std::transform(sizes->begin(), sizes->end(), sizes->begin(), LineFft::fastLength);
+    if (std::exchange(coarseSizes, sizes) != sizes)
+        coarseMesh.reset();
+    isCoarsePlaced = false;
+}
 
 void Ewald::addFields(const Moments* moments, const Sets& dipoles, Sets& fields, Hessians* hessians) {
-    mesh.solve(moments, dipoles, nullptr);
-    const Matrix toLab = transposed(mesh.getGrid().toMeshUnits);
+    addFieldsOn(mesh, moments, dipoles, fields, hessians);
+}
+
+double Ewald::coarseError() const {
+    return coarseSizes ? SolverShortcuts::meshError(beta, *coarseSizes, sites.structure->box) : 0.0;
+}
+
+void Ewald::addCoarseFields(const Sets& dipoles, Sets& fields) {
+    if (!coarseMesh)
+        coarseMesh.emplace(sites.team,
+                           MeshSettings{*coarseSizes, coulombInfluence(beta), 1, static_cast<int>(dipoles.size())},
+                           sites.size());
+    if (!std::exchange(isCoarsePlaced, true))
+        coarseMesh->place(*sites.structure, sites.order);
+    addFieldsOn(*coarseMesh, nullptr, dipoles, fields, nullptr);
+}
+
+void Ewald::addFieldsOn(Mesh& through, const Moments* moments, const Sets& dipoles, Sets& fields, Hessians* hessians) {
+    through.solve(moments, dipoles, nullptr);
+    const Matrix toLab = transposed(through.getGrid().toMeshUnits);
     const double selfField = selfFieldFactor(beta);
     sites.team.forEach("gatherFields", sites.size(), [&](int sorted) {
-        mesh.prefetch(std::min(sorted + PrefetchDistance, sites.size() - 1));
+        through.prefetch(std::min(sorted + PrefetchDistance, sites.size() - 1));
         const Vector permanent = moments != nullptr ? (*moments)[sorted].dipole : zero3();
         for (size_t channel = 0; channel < dipoles.size(); channel++) {
             Vector gradient;
             if (hessians != nullptr) {
-                const Derivatives d = mesh.interpolate<2>(sorted, static_cast<int>(channel));
+                const Derivatives d = through.interpolate<2>(sorted, static_cast<int>(channel));
                 gradient = d.gradient();
                 (*hessians)[channel][sorted] += transformTensor(toLab, d.hessian());
             } else {
-                gradient = mesh.interpolate<1>(sorted, static_cast<int>(channel)).gradient();
+                gradient = through.interpolate<1>(sorted, static_cast<int>(channel)).gradient();
             }
             const Vector field = (permanent + dipoles[channel][sorted]) * selfField - transformVector(toLab, gradient);
             fields[channel][sorted] += field;
@@ -48,8 +79,11 @@ void Ewald::addFields(const Moments* moments, const Sets& dipoles, Sets& fields,
     });
 }
 
-/** The force on the moments of each channel in the other's potential, and the mean potential of the two. */
-SiteSum Ewald::gatherSum(int sorted, const Multipole& m, const Sets& dipoles, Matrix* virial) const {
+/**
+ * The force on the moments of each channel in the other's potential, and the mean potential of the two. Adds each
+ * channel's field to the fields, if there are any.
+ */
+SiteSum Ewald::gatherSum(int sorted, const Multipole& m, const Sets& dipoles, Sets& fields, Matrix* virial) const {
     const Matrix toLab = transposed(mesh.getGrid().toMeshUnits);
     const int numChannels = static_cast<int>(dipoles.size());
     const double weight = 1.0 / numChannels;
@@ -65,6 +99,9 @@ SiteSum Ewald::gatherSum(int sorted, const Multipole& m, const Sets& dipoles, Ma
                                      contract(q, d.hessian(0, 0, 1))};
         sum += {{weight * d.of[0][0][0], gradient, hessian},
                 -(gradient * m.charge + apply(hessian, mesh.spreadDipole(sorted, other)) + ofQuadrupole * weight)};
+        if (!fields.empty())
+            fields[channel][sorted] +=
+                (m.dipole + dipoles[channel][sorted]) * selfFieldFactor(beta) - transformVector(toLab, d.gradient());
         if (virial != nullptr)
             *virial = addProduct(*virial, transformVector(toLab, gradient), m.dipole + dipoles[other][sorted]);
     }
@@ -85,7 +122,8 @@ void Ewald::addForces(const Moments& moments, const Sets& dipoles, SiteSums& res
                                                [&](double& sum, int sorted) { sum += moments[sorted].charge; });
     const double background = backgroundPotential(charge, 1 / mesh.getGrid().volume, beta);
     results.virial += sites.team.sum<Matrix>("gatherForces", sites.size(), [&](Matrix& virial, int sorted) {
-        results.sums[sorted] += gatherSum(sorted, moments[sorted], dipoles, results.wantVirial ? &virial : nullptr);
+        results.sums[sorted] +=
+            gatherSum(sorted, moments[sorted], dipoles, results.fields, results.wantVirial ? &virial : nullptr);
         results.sums[sorted].potential.value += background;
     });
     // The background's energy goes with 1/V.

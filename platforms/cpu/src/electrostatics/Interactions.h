@@ -35,6 +35,14 @@ public:
             longRange->addFields(nullptr, dipoles, fields, nullptr);
     }
 
+    /** The relative error of computeCoarseFields(), or 0 if there is no coarse operator. */
+    double coarseError() const { return longRange ? longRange->coarseError() : 0.0; }
+
+    void computeCoarseFields(const Sets& dipoles, Sets& fields) override {
+        realSpace.computeMutualFields(dipoles, fields);
+        longRange->addCoarseFields(dipoles, fields);
+    }
+
     void precondition(const Sets& residuals, Sets& direction) override { preconditioner.apply(residuals, direction); }
 
     void computeMutualHessians(const Sets& dipoles, Sets& fields, Hessians& hessians) override {
@@ -45,6 +53,7 @@ public:
 
     void computeSums(const Moments& moments, const Sets& dipoles, bool isMutual, SiteSums& results) override {
         results.sums.resize(sites.size());
+        reshape(results.fields, isMutual ? dipoles.size() : 0, sites.size());
         realSpace.computeSums(moments, dipoles, isMutual, results);
         if (!longRange)
             return;

@@ -17,7 +17,14 @@ public:
     virtual void prepare() = 0;
     /** moments may be null, for none. So may hessians. */
     virtual void addFields(const Moments* moments, const Sets& dipoles, Sets& fields, Hessians* hessians) = 0;
-    /** For half the energy of the moments and the first set in the potential of the moments and the last set. */
+    /** The relative error of addCoarseFields(), or 0 if that must not be called. */
+    virtual double coarseError() const = 0;
+    /** The field of dipoles, more cheaply than by addFields(). */
+    virtual void addCoarseFields(const Sets& dipoles, Sets& fields) = 0;
+    /**
+     * For half the energy of the moments and the first set in the potential of the moments and the last set. It adds to
+     * the results' fields unless they are empty.
+     */
     virtual void addForces(const Moments& moments, const Sets& dipoles, SiteSums& results) = 0;
     virtual size_t bytes() const = 0;
 };

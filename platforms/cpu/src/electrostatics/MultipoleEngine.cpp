@@ -23,19 +23,33 @@ MultipoleEngine::MultipoleEngine(ThreadTeam& team, const MultipoleModel& model)
       shares(sites.size(), sites.listReceivers()) {}
 
 void MultipoleEngine::solve(Structure structure, const MultipoleControls& controls, Instant now, Purpose purpose,
-                            SolverStatistics& statistics) {
+                            Sequel sequel, SolverStatistics& statistics) {
     isSolved = hasSums = false;
     derivatives.reset();
     sites.prepare(std::move(structure), controls, purpose);
     interactions.prepare();
     if (isMutual) {
-        history.guess(now, dipoles);
-        solver.solve(dipoles, statistics);
+        solveMutual(now, sequel, statistics);
     } else {
         statistics.iterations = series.sum(dipoles);
         statistics.residual = 0.0;
     }
     isSolved = true;
+}
+
+void MultipoleEngine::solveMutual(Instant now, Sequel sequel, SolverStatistics& statistics) {
+    const bool hasGuess = history.guess(now, dipoles);
+    DiisSolver::Shortcuts allowed{};
+    if (hasGuess && sequel != Sequel::Unknown && SolverShortcuts::canVerify(sites.model, false))
+        allowed = {shortcuts.margin(now), interactions.coarseError()};
+    bool hasMissed = false;
+    if (!solver.solve(dipoles, statistics, allowed)) {
+        requireSums(false);
+        hasMissed = !solver.verify(results.fields, dipoles, statistics);
+        hasSums = !hasMissed;
+    }
+    if (sequel == Sequel::SumsOfStep)
+        shortcuts.record(now, hasMissed);
 }
 
 bool MultipoleEngine::hasSolved(const Structure& structure, const MultipoleControls& controls) const {
@@ -115,7 +129,7 @@ Matrix MultipoleEngine::computeVirial() {
 
 size_t MultipoleEngine::bytes() const {
     return sites.bytes() + interactions.bytes() + solver.bytes() + series.bytes() + history.bytes() + shares.bytes() +
-           totalBytes(dipoles, results.sums);
+           totalBytes(dipoles, results.sums, results.fields);
 }
 
 } // namespace OpenMMPolar::Cpu::POLAR_ISA

@@ -3,6 +3,7 @@
 
 #include "electrostatics/Interactions.h"
 #include "openmmapi/src/electrostatics/CalcPolarizableMultipoleForceKernel.h"
+#include "openmmapi/src/electrostatics/SolverShortcuts.h"
 #include "solver/DiisSolver.h"
 #include "solver/DipoleHistory.h"
 #include "solver/PerturbationSolver.h"
@@ -14,8 +15,15 @@ class MultipoleEngine {
 public:
     MultipoleEngine(ThreadTeam& team, const MultipoleModel& model);
 
+    /** What follows a solve. Its shortcuts rely on the sums behind the energy and the forces, for the true residual. */
+    enum class Sequel {
+        Unknown,
+        Sums,
+        SumsOfStep ///< of a step of dynamics
+    };
+
     /** Finds the induced dipoles, and sets the iterations and the residual in statistics. */
-    void solve(Structure structure, const MultipoleControls& controls, Instant now, Purpose purpose,
+    void solve(Structure structure, const MultipoleControls& controls, Instant now, Purpose purpose, Sequel sequel,
                SolverStatistics& statistics);
     bool hasSolved(const Structure& structure, const MultipoleControls& controls) const;
 
@@ -40,6 +48,7 @@ public:
     size_t bytes() const;
 
 private:
+    void solveMutual(Instant now, Sequel sequel, SolverStatistics& statistics);
     void requireSums(bool wantVirial);
     Scalar::Matrix shareOutForces();
     std::pair<Moments, Sets> sortSources(const GivenSources& sources, size_t numSets) const;
@@ -50,6 +59,7 @@ private:
     Sets dipoles;
     Interactions interactions;
     DiisSolver solver;
+    SolverShortcuts shortcuts;
     PerturbationSolver series;
     DipoleHistory history;
     ForceShares shares;

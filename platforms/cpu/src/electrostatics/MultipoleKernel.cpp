@@ -19,7 +19,8 @@ public:
     double execute(OpenMM::ContextImpl& context, bool includeForces, bool /*includeEnergy*/) override {
         // This never takes over a query's solve, so that a query cannot change the trajectory.
         const ThreadTeam::Region region(*team);
-        solve(context, readStructure(context), includeForces ? Purpose::Forces : Purpose::Query);
+        solve(context, readStructure(context), includeForces ? Purpose::Forces : Purpose::Query,
+              isStep ? Sequel::SumsOfStep : Sequel::Sums);
         const double energy = engine->computeEnergy();
         if (includeForces)
             engine->addForces(context, forceLimit, instantOf(context));
@@ -73,13 +74,15 @@ public:
     SolverStatistics getSolverStatistics() const override { return statistics; }
 
 private:
+    using Sequel = MultipoleEngine::Sequel;
+
     Structure readStructure(OpenMM::ContextImpl& context) const {
         return {context, engine->getModel().boundary.periodic};
     }
 
-    void solve(OpenMM::ContextImpl& context, Structure structure, Purpose purpose) {
+    void solve(OpenMM::ContextImpl& context, Structure structure, Purpose purpose, Sequel sequel) {
         SolverStatistics next = statistics;
-        engine->solve(std::move(structure), controls, instantOf(context), purpose, next);
+        engine->solve(std::move(structure), controls, instantOf(context), purpose, sequel, next);
         next.totalSolves++;
         next.totalIterations += next.iterations;
         statistics = next;
@@ -89,7 +92,7 @@ private:
     MultipoleEngine& solved(OpenMM::ContextImpl& context) {
         Structure structure = readStructure(context);
         if (!engine->hasSolved(structure, controls))
-            solve(context, std::move(structure), Purpose::Query);
+            solve(context, std::move(structure), Purpose::Query, Sequel::Unknown);
         return *engine;
     }
 

@@ -73,22 +73,10 @@ std::vector<double> MultipoleEngine::computeDerivatives() {
     if (derivatives)
         return *derivatives;
     requireSums(false);
-    // Under Mutual polarization dU/d(alpha) = -f_d.f_p/2, for the whole field f = E + T mu. That is (mu + r)/alpha,
-    // and takes a pass only if a parameter has scaled a polarizability to nothing.
-    const auto isOff = [](double factor) { return factor < 1e-20; };
-    const std::vector<double>& factors = sites.controls.polarizabilityFactors;
-    Sets fields;
-    if (isMutual && std::any_of(factors.begin(), factors.end(), isOff)) {
-        reshape(fields, dipoles.size(), sites.size());
-        interactions.computeFields(sites.moments, dipoles, false, fields);
-    }
-    const auto wholeField = [&](size_t set, int sorted) {
-        return fields.empty()
-                   ? (dipoles[set][sorted] + solver.residuals[set][sorted]) * (1 / sites.polarizabilities[sorted])
-                   : fields[set][sorted] + sites.field;
-    };
+    // Under Mutual polarization dU/d(alpha) = -f_d.f_p/2, for the whole field f = E + T mu.
     const auto byPolarizability = [&](int sorted) {
-        return isMutual ? derivativeByPolarizability(wholeField(0, sorted), wholeField(dipoles.size() - 1, sorted))
+        return isMutual ? derivativeByPolarizability(results.fields.front()[sorted] + sites.field,
+                                                     results.fields.back()[sorted] + sites.field)
                         : series.byPolarizability(sorted);
     };
 

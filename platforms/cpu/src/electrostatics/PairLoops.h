@@ -32,8 +32,8 @@ public:
     virtual void sumFields(int sorted, const Row& row, bool keepsCouplings, Sets& fields) const = 0;
     virtual void sumMutualFields(int sorted, const Row& row, Sets& fields) const = 0;
     virtual void sumHessians(int sorted, const Row& row, Sets& fields, Hessians& hessians) const = 0;
-    /** Adds to the virial, unless that is null. */
-    virtual Scalar::SiteSum sumForces(int sorted, const Row& row, size_t numSets, bool isMutual,
+    /** With isMutual, it gives the fields too. Adds to the virial, unless that is null. */
+    virtual Scalar::SiteSum sumForces(int sorted, const Row& row, size_t numSets, bool isMutual, Sets& fields,
                                       Scalar::Matrix* virial) const = 0;
 };
 

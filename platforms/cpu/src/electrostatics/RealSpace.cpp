@@ -83,7 +83,7 @@ void RealSpace::computeSums(const Moments& moments, const Sets& dipoles, bool is
     pack(&moments, dipoles, dipoles.size());
     std::vector<Scalar::Matrix> virials(results.wantVirial ? sites.size() / BlockSites + 1 : 0);
     lists.forEachRow("pairForces", PairLists::NearAndFar, [&](int sorted, const Row& row) {
-        results.sums[sorted] = loops->sumForces(sorted, row, dipoles.size(), isMutual,
+        results.sums[sorted] = loops->sumForces(sorted, row, dipoles.size(), isMutual, results.fields,
                                                 results.wantVirial ? &virials[sorted / BlockSites] : nullptr);
     });
     results.virial = {};

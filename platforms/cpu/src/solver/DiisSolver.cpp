@@ -5,6 +5,8 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
 
 namespace {
 
+#include "physics/core/shortcuts.h"
+
 /// A direction that keeps less of its squared effect than this adds only rounding error.
 constexpr double MinNovelty = 1e-10;
 
@@ -46,59 +48,109 @@ INLINE void combineOver(int begin, int end, double kept, Vectors& target, double
 
 } // namespace
 
-void DiisSolver::solve(Sets& dipoles, SolverStatistics& statistics) {
-    const MultipoleModel& model = sites.model;
-    const double toDebye = ResidualDebyePerENm / std::sqrt(std::max(sites.size(), 1));
-    numDirections = 0;
-    statistics.residual = toDebye * measureGuess(dipoles);
-    // Dipoles of zero are no guess: they need no mutual field, and would pass any target that is loose enough.
-    const bool isCold = std::isinf(guessError);
-    statistics.iterations = isCold ? 0 : 1;
-    while (statistics.iterations == 0 ||
-           (statistics.residual >= model.targetResidual && statistics.iterations < model.maxIterations)) {
-        statistics.residual = toDebye * improve(dipoles);
-        statistics.iterations++;
-    }
-    checkSizes(dipoles);
-    if (!(statistics.residual < model.targetResidual))
-        reportNotConverged(statistics);
-}
-
-double DiisSolver::measureGuess(const Sets& dipoles) {
+bool DiisSolver::solve(Sets& dipoles, SolverStatistics& statistics, const Shortcuts& shortcuts) {
     reshape(residuals, dipoles.size(), sites.size());
     interactions.computeFields(sites.moments, dipoles, true, residuals);
-    using Squares = PerSet<PerSet<double>>; // of the residual, and of the guess
-    const auto squares = sites.team.sum<Squares>("measureGuess", sites.size(), [&](Squares& sums, int sorted) {
-        for (size_t set = 0; set < dipoles.size(); set++) {
-            const Vector guess = dipoles[set][sorted];
-            Vector& residual = residuals[set][sorted];
-            residual = (residual + sites.field) * sites.polarizabilities[sorted] - guess;
-            sums[0][set] += dot(residual, residual);
-            sums[1][set] += dot(guess, guess);
-        }
-    });
-    const double norm = largerNorm(squares[0]);
-    guessError = norm == 0.0 ? 0.0 : norm / largerNorm(squares[1]);
-    return norm;
+    guessError = measureResiduals(residuals, dipoles);
+    // Dipoles of zero are no guess: they need no mutual field, and would pass any target that is loose enough.
+    if (std::isinf(guessError))
+        improve(dipoles, false);
+    statistics.iterations = 1;
+    return iterate(dipoles, statistics, shortcuts);
 }
 
-double DiisSolver::improve(Sets& dipoles) {
+bool DiisSolver::verify(const Sets& fields, Sets& dipoles, SolverStatistics& statistics) {
+    measureResiduals(fields, dipoles);
+    statistics.residual = residualInDebye();
+    if (statistics.residual < sites.model.targetResidual)
+        return true;
+    iterate(dipoles, statistics, {});
+    return false;
+}
+
+/** Returns whether all its moves were exact passes. */
+bool DiisSolver::iterate(Sets& dipoles, SolverStatistics& statistics, const Shortcuts& shortcuts) {
+    const double target = sites.model.targetResidual;
+    bool isExact = true;
+    for (double previous = 0.0; (statistics.residual = residualInDebye()) >= target; previous = statistics.residual) {
+        const int move = chooseMove(static_cast<float>(statistics.residual), static_cast<float>(previous),
+                                    static_cast<float>(target), static_cast<float>(shortcuts.coarseError),
+                                    static_cast<float>(shortcuts.margin));
+        if (move != LastStep && statistics.iterations >= sites.model.maxIterations)
+            break;
+        isExact = isExact && move == ExactPass;
+        if (move == LastStep)
+            break;
+        improve(dipoles, !isExact);
+        statistics.iterations++;
+    }
+    if (!isExact)
+        takeLastStep(dipoles);
+    checkSizes(dipoles);
+    if (isExact && !(statistics.residual < target))
+        reportNotConverged(statistics);
+    return isExact;
+}
+
+/** Starts anew from these fields, which may be the residuals' array. Returns the residual's norm over the dipoles'. */
+double DiisSolver::measureResiduals(const Sets& fields, const Sets& dipoles) {
+    using Squares = PerSet<PerSet<double>>; // of the residual, and of the dipoles
+    const auto squares = sites.team.sum<Squares>("measureResiduals", sites.size(), [&](Squares& sums, int sorted) {
+        for (size_t set = 0; set < dipoles.size(); set++) {
+            const Vector dipole = dipoles[set][sorted];
+            const Vector residual = residuals[set][sorted] =
+                (fields[set][sorted] + sites.field) * sites.polarizabilities[sorted] - dipole;
+            sums[0][set] += dot(residual, residual);
+            sums[1][set] += dot(dipole, dipole);
+        }
+    });
+    numDirections = 0;
+    progress = {{{squares[0][0], 0.0, 0.0}, {squares[0][1], 0.0, 0.0}}};
+    const double norm = largerNorm(squares[0]);
+    return norm == 0.0 ? 0.0 : norm / largerNorm(squares[1]);
+}
+
+/** The root mean square over the sites, for the worse set. */
+double DiisSolver::residualInDebye() const {
+    const double toDebye = ResidualDebyePerENm / std::sqrt(std::max(sites.size(), 1));
+    return toDebye * largerNorm({{progress[0].residual2, progress[1].residual2}});
+}
+
+void DiisSolver::improve(Sets& dipoles, bool isCoarse) {
     if (numDirections == MaxDirections) {
         std::rotate(directions.begin(), directions.begin() + 1, directions.end());
         numDirections--;
     }
     directions.resize(std::max<size_t>(directions.size(), numDirections + 1));
+    lastDirection = numDirections;
     Direction& newest = directions[numDirections];
     reshape(newest.step, dipoles.size(), sites.size());
     reshape(newest.effect, dipoles.size(), sites.size());
 
     interactions.precondition(residuals, newest.step);
-    interactions.computeMutualFields(newest.step, newest.effect);
+    if (isCoarse)
+        interactions.computeCoarseFields(newest.step, newest.effect);
+    else
+        interactions.computeMutualFields(newest.step, newest.effect);
     const std::array<Products, 2> products = measure(newest);
     for (size_t set = 0; set < dipoles.size(); set++)
         if (products[set].curvature < 0.0) // s.(1/alpha - T) s: the energy has no minimum along s
             failCatastrophe(*sites.structure, sites.model, longestParticle(newest.step[set]));
-    return mix(newest, products, dipoles);
+    mix(newest, products, dipoles);
+}
+
+/** A pass must have gone before. */
+void DiisSolver::takeLastStep(Sets& dipoles) {
+    reshape(lastStep, dipoles.size(), sites.size());
+    interactions.precondition(residuals, lastStep);
+    sites.team.run("lastStep", sites.size(), ThreadTeam::Grain, [&](int begin, int end, int /*thread*/) {
+        for (size_t set = 0; set < dipoles.size(); set++) {
+            const auto& [residual2, previous2, length] = progress[set];
+            const double momentum = lastMomentum(static_cast<float>(residual2), static_cast<float>(previous2));
+            combineOver(begin, end, 1.0, dipoles[set], 1.0, lastStep[set]);
+            combineOver(begin, end, 1.0, dipoles[set], momentum * length, directions[lastDirection].step[set]);
+        }
+    });
 }
 
 /** Turns the field of the new direction into its effect, and finds the dot products. */
@@ -136,8 +188,8 @@ std::array<DiisSolver::Products, 2> DiisSolver::measure(Direction& newest) const
     return {sums[0], sums[1]};
 }
 
-/** Makes the new direction orthonormal, and moves along it to the best mixture. Returns the norm of its residual. */
-double DiisSolver::mix(Direction& newest, const std::array<Products, 2>& products, Sets& dipoles) {
+/** Makes the new direction orthonormal, and moves along it to the best mixture. */
+void DiisSolver::mix(Direction& newest, const std::array<Products, 2>& products, Sets& dipoles) {
     std::array<double, 2> inverseNorms{};
     bool isStuck = false;
     for (size_t set = 0; set < dipoles.size(); set++) {
@@ -146,6 +198,8 @@ double DiisSolver::mix(Direction& newest, const std::array<Products, 2>& product
             p.effect2 - std::inner_product(p.overlaps.begin(), p.overlaps.end(), p.overlaps.begin(), 0.0);
         inverseNorms[set] = norm2 > MinNovelty * p.effect2 ? 1 / std::sqrt(norm2) : 0.0;
         isStuck |= inverseNorms[set] == 0.0 && p.effect2 != 0.0;
+        // The residual is orthogonal to the earlier effects already.
+        progress[set].length = p.withResidual * inverseNorms[set];
     }
     const auto mixChunk = [&](int begin, int end, int /*thread*/) {
         PerSet<double> squares{};
@@ -157,8 +211,7 @@ double DiisSolver::mix(Direction& newest, const std::array<Products, 2>& product
             }
             combineOver(begin, end, inverseNorms[set], step, 0.0, step);
             combineOver(begin, end, inverseNorms[set], effect, 0.0, effect);
-            // The residual is orthogonal to the earlier effects already.
-            const double length = products[set].withResidual * inverseNorms[set];
+            const double length = progress[set].length;
             combineOver(begin, end, 1.0, dipoles[set], length, step);
             combineOver(begin, end, 1.0, residuals[set], -length, effect);
             squares[set] = dotOver(begin, end, residuals[set], residuals[set]);
@@ -168,7 +221,8 @@ double DiisSolver::mix(Direction& newest, const std::array<Products, 2>& product
     const auto squares =
         sites.team.sumChunks<PerSet<double>>("mixDirections", sites.size(), ThreadTeam::Grain, mixChunk);
     numDirections = isStuck ? 0 : numDirections + 1;
-    return largerNorm(squares);
+    for (size_t set = 0; set < dipoles.size(); set++)
+        progress[set].previous2 = std::exchange(progress[set].residual2, squares[set]);
 }
 
 /** NaN counts as longest. */
@@ -198,7 +252,7 @@ void DiisSolver::reportNotConverged(const SolverStatistics& statistics) const {
 }
 
 size_t DiisSolver::bytes() const {
-    return bytesOf(residuals) * (1 + 2 * directions.size());
+    return bytesOf(residuals) * (1 + 2 * directions.size()) + bytesOf(lastStep);
 }
 
 } // namespace OpenMMPolar::Cpu::POLAR_ISA

@@ -18,11 +18,23 @@ class DiisSolver {
 public:
     DiisSolver(const PolarizableSites& sites, FieldOperator& interactions) : sites(sites), interactions(interactions) {}
 
+    /** What chooseMove() needs; see SolverShortcuts. Zeros rule the shortcuts out. */
+    struct Shortcuts {
+        double margin, coarseError;
+    };
+
     /**
      * Takes the guess in dipoles and leaves the solution there, with its iterations and residual in statistics. Throws
      * if it meets a polarization catastrophe or does not converge.
+     *
+     * Returns false if it has taken a shortcut. The residual is then unknown, and verify() must follow.
      */
-    void solve(Sets& dipoles, SolverStatistics& statistics);
+    bool solve(Sets& dipoles, SolverStatistics& statistics, const Shortcuts& shortcuts = {});
+    /**
+     * Takes the true residual from the fields of the moments and these dipoles. Returns whether it meets the target,
+     * and otherwise ends the solve with exact passes.
+     */
+    bool verify(const Sets& fields, Sets& dipoles, SolverStatistics& statistics);
     size_t bytes() const;
 
     Sets residuals;
@@ -40,10 +52,19 @@ private:
         std::array<double, MaxDirections> overlaps;
     };
 
-    double measureGuess(const Sets& dipoles);
-    double improve(Sets& dipoles);
+    /** What the last pass did to one set. */
+    struct Progress {
+        double residual2, previous2; ///< the squared norms of the residual after it and before it
+        double length;               ///< of the move along its step
+    };
+
+    bool iterate(Sets& dipoles, SolverStatistics& statistics, const Shortcuts& shortcuts);
+    double measureResiduals(const Sets& fields, const Sets& dipoles);
+    double residualInDebye() const;
+    void improve(Sets& dipoles, bool isCoarse);
+    void takeLastStep(Sets& dipoles);
     std::array<Products, 2> measure(Direction& newest) const;
-    double mix(Direction& newest, const std::array<Products, 2>& products, Sets& dipoles);
+    void mix(Direction& newest, const std::array<Products, 2>& products, Sets& dipoles);
     int longestParticle(const Vectors& vectors) const;
     void checkSizes(const Sets& dipoles) const;
     [[noreturn]] void reportNotConverged(const SolverStatistics& statistics) const;
@@ -52,6 +73,9 @@ private:
     FieldOperator& interactions;
     std::vector<Direction> directions; ///< the first numDirections count, the oldest first
     int numDirections = 0;
+    int lastDirection = 0; ///< that of the last pass
+    std::array<Progress, 2> progress{};
+    Sets lastStep;
 };
 
 } // namespace OpenMMPolar::Cpu::POLAR_ISA

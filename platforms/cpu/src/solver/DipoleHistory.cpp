@@ -2,7 +2,7 @@
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
-void DipoleHistory::guess(Instant now, Sets& dipoles) const {
+bool DipoleHistory::guess(Instant now, Sets& dipoles) const {
     const PredictorSchedule::Plan plan = sites.controls.isProbe ? PredictorSchedule::Plan() : schedule.plan(now);
     sites.team.forEach("predict", sites.size(), [&](int particle) {
         const int sorted = sites.order.sortedIndexOf(particle);
@@ -17,6 +17,7 @@ void DipoleHistory::guess(Instant now, Sets& dipoles) const {
             dipoles[set][sorted] = field * sites.polarizabilities[sorted];
         }
     });
+    return plan.hasGuess;
 }
 
 void DipoleHistory::record(Instant now, const Sets& dipoles, double guessError) {

@@ -14,8 +14,8 @@ class DipoleHistory {
 public:
     explicit DipoleHistory(const PolarizableSites& sites) : sites(sites) {}
 
-    /** Overwrites the dipoles with the guess for this instant, which is zero if there is none or this is a probe. */
-    void guess(Instant now, Sets& dipoles) const;
+    /** Overwrites the dipoles with the guess for this instant, or with zeros. Returns whether there is a guess. */
+    bool guess(Instant now, Sets& dipoles) const;
     void record(Instant now, const Sets& dipoles, double guessError);
     size_t bytes() const;
 

@@ -8,6 +8,7 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
 /** What the sites feel at fixed dipoles. */
 struct SiteSums {
     std::vector<Scalar::SiteSum> sums;
+    Sets fields; ///< under Mutual polarization, what computeFields() would give
     bool wantVirial = false;
     Scalar::Matrix virial{}; ///< without that of the frames
 };
@@ -30,6 +31,8 @@ public:
     virtual void computeFields(const Moments& moments, const Sets& dipoles, bool keepsCouplings, Sets& fields) = 0;
     /** T mu */
     virtual void computeMutualFields(const Sets& dipoles, Sets& fields) = 0;
+    /** The same more cheaply, and only to a relative error that the caller knows. */
+    virtual void computeCoarseFields(const Sets& dipoles, Sets& fields) { computeMutualFields(dipoles, fields); }
     /** An estimate of the change in the dipoles that would remove these residuals. */
     virtual void precondition(const Sets& residuals, Sets& direction) = 0;
     /** T mu, and the Hessian of its potential. */

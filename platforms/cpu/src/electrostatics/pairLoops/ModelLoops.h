@@ -40,7 +40,7 @@ public:
     void sumFields(int sorted, const Row& row, bool keepsCouplings, Sets& fields) const override;
     void sumMutualFields(int sorted, const Row& row, Sets& fields) const override;
     void sumHessians(int sorted, const Row& row, Sets& fields, Hessians& hessians) const override;
-    Scalar::SiteSum sumForces(int sorted, const Row& row, size_t numSets, bool isMutual,
+    Scalar::SiteSum sumForces(int sorted, const Row& row, size_t numSets, bool isMutual, Sets& fields,
                               Scalar::Matrix* virial) const override;
 
 private:
