@@ -24,14 +24,16 @@ public:
 
     /**
      * Calls visit(begin, end) for runs of particles() that together hold every site with an image within range (nm) of
-     * this particle. A run is never empty. Runs overlap if the range exceeds half the box.
+     * this particle. A run is never empty. Runs overlap if the range exceeds half the box. With onlyLater, they may
+     * leave out the sites that come before this particle.
      */
     template <class Visit>
-    void forEachRunNear(int particle, double range, const Visit& visit) const {
+    void forEachRunNear(int particle, double range, bool onlyLater, const Visit& visit) const {
         // Looking a column up costs about as much as testing eight sites.
         if (isSparse && 8 * (2 * range / width.y) * (2 * range / width.z) > static_cast<double>(fractions.size()))
             return visit(0, static_cast<int>(fractions.size()));
         const Vector at = fractions[particle];
+        const int64_t firstColumn = onlyLater ? cellOfParticle[particle] / numX : 0;
         const double reachZ = range / width.z, z = at.z * numZ;
         for (int layer = floorToInt(z - reachZ); layer <= floorToInt(z + reachZ); layer++) {
             const int imageC = imageOf(layer, numZ);
@@ -39,10 +41,12 @@ public:
             const double reachY = std::sqrt(radius2) / width.y, y = (at.y - imageC * shearCy) * numY;
             for (int row = floorToInt(y - reachY), lastRow = floorToInt(y + reachY); row <= lastRow; row++) {
                 const int imageB = imageOf(row, numY);
+                const int64_t column = int64_t{layer - imageC * numZ} * numY + row - imageB * numY;
+                if (column < firstColumn)
+                    continue;
                 const double gapY = gap(y, row) * width.y;
                 const double reachX = std::sqrt(std::max(0.0, radius2 - gapY * gapY)) * (1 / width.x);
                 const double x = (at.x - imageC * shearCx - imageB * shearBx) * numX;
-                const int64_t column = int64_t{layer - imageC * numZ} * numY + row - imageB * numY;
                 visitColumn(column, floorToInt(x - reachX), floorToInt(x + reachX) + 1, visit);
             }
         }

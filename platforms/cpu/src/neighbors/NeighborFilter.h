@@ -86,12 +86,14 @@ public:
         for (const int* clusters = candidates.begin(); clusters < candidates.end();) {
             const int count = std::min(MaxClusters, static_cast<int>(candidates.end() - clusters));
             unsigned bits[MaxClusters], marks[MaxClusters];
-            for (int k = 0; k < count; k++) {
-                const Vector3<Real> r = origin.toCluster(clusters[k]);
-                const Real r2 = dot(r, r);
-                bits[k] = static_cast<unsigned>((r2 <= cutoff2).mask()) & admittedBits[clusters[k]];
-                marks[k] = mark(clusters[k], r2);
-            }
+            origin.runForThisBox([&]() INLINE_LAMBDA {
+                for (int k = 0; k < count; k++) {
+                    const Vector3<Real> r = origin.toCluster(clusters[k]);
+                    const Real r2 = dot(r, r);
+                    bits[k] = static_cast<unsigned>((r2 <= cutoff2).mask()) & admittedBits[clusters[k]];
+                    marks[k] = mark(clusters[k], r2);
+                }
+            });
             for (int k = 0; k < count; k++)
                 take(clusters[k], bits[k], marks[k]);
             clusters += count;

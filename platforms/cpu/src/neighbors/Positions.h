@@ -36,9 +36,19 @@ private:
 class Origin {
 public:
     INLINE Origin(const Positions& positions, int sorted)
-        : positions(positions), coarseQuads(positions.coarse.data()), periodic(positions.periodic),
-          triclinic(positions.triclinic), coarse(broadcast(positions.coarse[sorted]).xyz()),
+        : positions(positions), coarseQuads(positions.coarse.data()), clusters(positions.clusters.data()),
+          periodic(positions.periodic), triclinic(positions.triclinic),
+          coarse(broadcast(positions.coarse[sorted]).xyz()),
           fine(broadcast(periodic ? Quad{} : positions.fine[sorted]).xyz()), unit(broadcast(positions.unit).xyz()) {}
+
+    /** Runs a short loop that measures from here. A rectangular box gets its own copy, which has no branches. */
+    template <class Loop>
+    INLINE void runForThisBox(const Loop& loop) const {
+        if (periodic && !triclinic) // NOLINT(bugprone-branch-clone)
+            loop();
+        else
+            loop();
+    }
 
     INLINE Vector3<Real> toSites(const int* sites) const {
         const Vector3<Real> other = gather(coarseQuads, sites).xyz();
@@ -46,7 +56,7 @@ public:
     }
 
     INLINE Vector3<Real> toCluster(int cluster) const {
-        const Vector3<Real>& other = positions.clusters[cluster];
+        const Vector3<Real>& other = clusters[cluster];
         if (periodic)
             return wrapped(other);
         return open(other, loadQuads([&](int lane) { return &positions.fine[cluster * Lanes + lane].x; }));
@@ -82,6 +92,7 @@ private:
 
     const Positions& positions;
     const Quad* coarseQuads;
+    const Vector3<Real>* clusters;
     bool periodic, triclinic;
     Vector3<Real> coarse, fine, unit;
 };

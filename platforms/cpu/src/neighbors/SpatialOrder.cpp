@@ -66,15 +66,30 @@ void SpatialOrder::listCandidates(ThreadTeam& team, double range) {
         int* lastSites = seenBy[thread].data();
         block.starts.resize(1);
         block.values.clear();
+        std::vector<int> room;
         for (int sorted = begin; sorted < end; sorted++) {
-            cells.forEachRunNear(particles[sorted], range, [&](int first, int last) {
-                for (int cluster = first / Lanes; cluster < batchesFor(last); cluster++)
-                    if (std::exchange(lastSites[cluster], sorted) != sorted)
-                        block.values.push_back(cluster);
-            });
+            for (const int cluster : findClusters(sorted, range, room))
+                if (std::exchange(lastSites[cluster], sorted) != sorted)
+                    block.values.push_back(cluster);
             block.starts.push_back(block.values.size());
         }
     });
+}
+
+/** Some may come twice. A run is written in whole batches, since the processor cannot predict its length. */
+Span<int> SpatialOrder::findClusters(int sorted, double range, std::vector<int>& room) const {
+    const int lowest = coverage == LaterSites ? sorted : 0;
+    const Int lanes = xsimd::to_int(laneIndices());
+    size_t count = 0;
+    cells.forEachRunNear(particles[sorted], range, coverage == LaterSites, [&](int first, int last) INLINE_LAMBDA {
+        const int firstCluster = std::max(first, lowest) / Lanes, length = std::max(batchesFor(last) - firstCluster, 0);
+        if (RARELY(room.size() < count + length + Lanes))
+            room.resize(2 * (count + length + Lanes));
+        for (int k = 0; k < length; k += Lanes)
+            (lanes + (firstCluster + k)).store_unaligned(&room[count + k]);
+        count += length;
+    });
+    return {room.data(), room.data() + count};
 }
 
 void SpatialOrder::listEverything(int numParticles) {

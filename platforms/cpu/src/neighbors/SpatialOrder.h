@@ -22,6 +22,11 @@ enum class Purpose {
  */
 class SpatialOrder {
 public:
+    /** Which sites the candidates of a site in a box must cover. */
+    enum Coverage { AllSites, LaterSites };
+
+    explicit SpatialOrder(Coverage coverage = AllSites) : coverage(coverage) {}
+
     /**
      * The positions must be usable. The cutoff is in nm, and 0 for none. The age of a list changes the order of sums,
      * so use a skin only where the results depend on the past anyway.
@@ -54,10 +59,12 @@ private:
                        double skin);
     void list(ThreadTeam& team, const std::shared_ptr<const ListReference>& reference);
     void listCandidates(ThreadTeam& team, double range);
+    Span<int> findClusters(int sorted, double range, std::vector<int>& room) const;
     void listEverything(int numParticles);
 
     /// That of the current lists, and that of the last forces. After a query elsewhere, the lists return to the latter.
     std::shared_ptr<const ListReference> listed, ofForces;
+    Coverage coverage;
     bool periodic = false;
     float cutoff2 = 0;
     Cells cells;

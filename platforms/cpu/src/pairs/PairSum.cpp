@@ -3,7 +3,10 @@
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
 PairSum::PairSum(ThreadTeam& team, const Boundary& boundary, const std::vector<std::vector<int>>& excluded)
-    : team(team), boundary(boundary), filters(team.size(), NeighborFilter(static_cast<int>(excluded.size()))) {
+    : team(team), boundary(boundary), filters(team.size(), NeighborFilter(static_cast<int>(excluded.size()))),
+      forces(excluded.size()) {
+    if (boundary.periodic)
+        reactions.emplace(team, static_cast<int>(excluded.size()));
     exclusions.fill(excluded.size(), [&](const auto& add) {
         for (size_t particle = 0; particle < excluded.size(); particle++)
             for (const int other : excluded[particle])
@@ -11,13 +14,17 @@ PairSum::PairSum(ThreadTeam& team, const Boundary& boundary, const std::vector<s
     });
 }
 
-Span<int> PairSum::findNeighbors(int sorted, NeighborFilter& filter) const {
+Span<int> PairSum::findNeighbors(int sorted, NeighborFilter& filter, Reactions::Sums* reacting) const {
     if (sorted + PrefetchDistance < order.numSites())
         __builtin_prefetch(exclusions[order.particleOf(sorted + PrefetchDistance)].begin());
+    // The candidates in a box begin with the site's own cluster, whose sites up to this one have had their turn.
+    const int firstOut = reacting != nullptr ? sorted / Lanes * Lanes : sorted;
     const auto toggleExcluded = [&] {
-        filter.toggle(sorted);
+        for (int other = firstOut; other <= sorted; other++)
+            filter.toggle(other);
         for (const int particle : exclusions[order.particleOf(sorted)])
-            filter.toggle(order.sortedIndexOf(particle));
+            if (const int other = order.sortedIndexOf(particle); other < firstOut || other > sorted)
+                filter.toggle(other);
     };
     SiteList neighbors(filter.buffers[0]);
     toggleExcluded();
@@ -27,8 +34,16 @@ Span<int> PairSum::findNeighbors(int sorted, NeighborFilter& filter) const {
             [&](int cluster, unsigned bits, unsigned /*marks*/) { neighbors.addLanes(cluster, bits); });
     else
         filter.addAll(neighbors);
+    if (reacting != nullptr)
+        for (const int cluster : order.candidateClusters(sorted))
+            reacting->touch(cluster);
     toggleExcluded();
     return neighbors.finish(order.paddingIndex());
+}
+
+size_t PairSum::bytes() const {
+    return exclusions.bytes() + order.bytes() + filters.size() * filters[0].bytes() + bytesOf(forces) +
+           (reactions ? reactions->bytes() : 0);
 }
 
 } // namespace OpenMMPolar::Cpu::POLAR_ISA

@@ -4,13 +4,18 @@
 #include "neighbors/NeighborFilter.h"
 #include "openmmapi/src/core/Boundary.h"
 #include "openmmapi/src/vdw/VdwModel.h"
+#include "pairs/Reactions.h"
 #include "runtime/Wide.h"
+#include <optional>
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
 /**
- * The search for pairs, with a function of the distance that its user supplies. Each pair is used once from each end,
- * straight from the filter. A pair function serves one site, and has
+ * The search for pairs, with a function of the distance that its user supplies. Pairs come straight from the filter.
+ * In a box each is computed once, by its earlier site. Without one it is computed from both ends, since the sites of a
+ * chunk are not close together there, and their Reactions would take memory that grows with the square of the sites.
+ *
+ * A pair function serves one site, is the same from both ends, and has
  *
  *     HasSoftCore                                  whether any pair can be alchemical
  *     Pair describe(const int* others)             for a batch; it has `strength`, a factor, and `isAlchemical`
@@ -18,7 +23,7 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
  */
 class PairSum {
 public:
-    /** In kJ/mol. A site has half of each of its pairs. */
+    /** In kJ/mol. A site has its share of the pairs that it computes. */
     struct Totals {
         double energy, byLambda;
         Scalar::Matrix virial;
@@ -45,45 +50,60 @@ public:
     const SpatialOrder& getOrder() const { return order; }
 
     /**
-     * Sums functionOf(sorted) over each site's pairs, as a stage, and calls take(particle, force, totals) for the site.
+     * Sums functionOf(sorted) over each site's pairs, as a stage, and calls check(particle, totals) for the site.
      * Throws if sites that interact coincide.
      */
-    template <class FunctionOf, class Take>
-    Totals sum(const char* stage, const Request& request, const FunctionOf& functionOf, const Take& take) {
-        return team.sumChunks<Totals>(stage, order.numSites(), BlockSites, [&](int begin, int end, int thread) {
+    template <class FunctionOf, class Check>
+    Totals sum(const char* stage, const Request& request, const FunctionOf& functionOf, const Check& check) {
+        const auto sumChunk = [&](int begin, int end, int thread) {
+            Reactions::Sums* others = reactions ? &reactions->open(thread) : nullptr;
             Totals ofChunk{};
             for (int sorted = begin; sorted < end; sorted++) {
                 Totals totals{};
-                const Vector force =
-                    sumSite(functionOf(sorted), sorted, findNeighbors(sorted, filters[thread]), request, totals);
-                take(order.particleOf(sorted), force, totals);
+                const Span<int> neighbors = findNeighbors(sorted, filters[thread], others);
+                forces[sorted] = sumSite(functionOf(sorted), sorted, neighbors, request, totals, others);
+                check(order.particleOf(sorted), totals);
                 ofChunk += totals;
             }
+            if (reactions)
+                reactions->keep(begin, *others);
             return ofChunk;
-        });
+        };
+        const auto totals =
+            team.sumChunks<Totals>(stage, order.numSites(), Reactions::chunkSites(order.numSites()), sumChunk);
+        if (reactions)
+            reactions->addTo(forces);
+        return totals;
     }
-    size_t bytes() const { return exclusions.bytes() + order.bytes() + filters.size() * filters[0].bytes(); }
+    /** What the last sum() has found for the site of this particle, in kJ/mol/nm. */
+    Vector forceOn(int particle) const { return forces[order.sortedIndexOf(particle)]; }
+    size_t bytes() const;
 
 private:
     template <class Function>
     struct Batch {
         typename Function::Pair pair;
-        Wide::real3 r;
+        Wide::real3 r, force;
         Real distance, inverseR;
         Real factor, eta; ///< 1 and 0, unless the pair is alchemical
     };
 
-    Span<int> findNeighbors(int sorted, NeighborFilter& filter) const;
+    // In these, reacting is null if pairs are computed from both ends.
+
+    Span<int> findNeighbors(int sorted, NeighborFilter& filter, Reactions::Sums* reacting) const;
 
     template <class Function>
-    Vector sumSite(const Function& function, int sorted, Span<int> neighbors, const Request& request,
-                   Totals& totals) const {
+    Vector sumSite(const Function& function, int sorted, Span<int> neighbors, const Request& request, Totals& totals,
+                   Reactions::Sums* reacting) const {
         Vector force{};
         Batch<Function> batches[RunLength];
         for (int first = 0; first < neighbors.size(); first += RunLength * Lanes) {
             const int count = std::min(RunLength, (neighbors.size() - first) / Lanes);
-            loadBatches(function, sorted, neighbors.begin() + first, count, request, batches);
-            force += sumBatches(batches, count, request, totals);
+            const int* others = neighbors.begin() + first;
+            loadBatches(function, sorted, others, count, request, batches);
+            force += sumBatches(batches, count, request, reacting != nullptr ? 1.0 : 0.5, totals);
+            for (int k = 0; reacting != nullptr && k < count; k++, others += Lanes)
+                reacting->react(others, batches[k].force);
         }
         return force;
     }
@@ -93,9 +113,12 @@ private:
                             Batch<Function>* batches) const {
         using namespace Wide;
         const Origin origin(order.getPositions(), sorted);
+        origin.runForThisBox([&]() INLINE_LAMBDA {
+            for (int k = 0; k < count; k++)
+                batches[k].r = origin.toSites(others + k * size_t{Lanes});
+        });
         for (Batch<Function>* b = batches; b < batches + count; b++, others += Lanes) {
             auto pair = function.describe(others);
-            b->r = origin.toSites(others);
             real r2 = dot(b->r, b->r), factor = 1, eta = 0;
             if (Function::HasSoftCore) {
                 b->factor = factor =
@@ -120,9 +143,10 @@ private:
         }
     }
 
-    /** Adds to the totals, and returns the force. */
+    /** Sets the batches' forces and returns their sum. Adds this share of the pairs to the totals. */
     template <class Function>
-    INLINE Vector sumBatches(const Batch<Function>* batches, int count, const Request& request, Totals& totals) const {
+    INLINE Vector sumBatches(Batch<Function>* batches, int count, const Request& request, double share,
+                             Totals& totals) const {
         using namespace Wide;
         PairTerm terms[RunLength];
         for (int k = 0; k < count; k++) {
@@ -139,7 +163,7 @@ private:
         real3 force = zero3();
         Matrix work = zeroMatrix(); // the sum of force r^T
         for (int k = 0; k < count; k++) {
-            const Batch<Function>& b = batches[k];
+            Batch<Function>& b = batches[k];
             PairTerm term = hasSwitch ? tapered(terms[k], b.distance, cutoff, inverseWidth) : terms[k];
             if (Function::HasSoftCore) {
                 byLambda += select(b.pair.isAlchemical, lambdaDerivative(term, factors), REAL(0));
@@ -147,26 +171,28 @@ private:
                 term.energy = select(b.factor > 0, term.energy * b.factor, REAL(0));
                 term.slope = select(b.factor > 0, term.slope * b.factor, REAL(0));
             }
-            real3 pairForce = b.r * b.inverseR * term.slope;
+            b.force = b.r * b.inverseR * term.slope;
             energy += term.energy;
-            force += pairForce;
+            force += b.force;
             if (wantVirial)
-                work = addProduct(work, pairForce, b.r);
+                work = addProduct(work, b.force, b.r);
         }
         const Quad sums = POLAR_ISA::sumLanes(force.x, force.y, force.z, energy);
-        totals.energy += 0.5 * sums.w;
+        totals.energy += share * sums.w;
         if (Function::HasSoftCore)
-            totals.byLambda += 0.5 * POLAR_ISA::sumLanes(byLambda);
+            totals.byLambda += share * POLAR_ISA::sumLanes(byLambda);
         if (wantVirial)
-            totals.virial = Scalar::addMatrix(totals.virial, -0.5, Wide::sumLanes(work));
+            totals.virial = Scalar::addMatrix(totals.virial, -share, Wide::sumLanes(work));
         return {sums.x, sums.y, sums.z};
     }
 
     ThreadTeam& team;
     const Boundary boundary;
     Table<int> exclusions; ///< by particle
-    SpatialOrder order;
+    SpatialOrder order{SpatialOrder::LaterSites};
     std::vector<NeighborFilter> filters;
+    Vectors forces;
+    std::optional<Reactions> reactions; ///< only in a box
 };
 
 } // namespace OpenMMPolar::Cpu::POLAR_ISA

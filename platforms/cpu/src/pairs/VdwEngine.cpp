@@ -100,13 +100,10 @@ VdwEngine::Totals VdwEngine::sumPairs(const PairSum::Request& request) {
             &pairTable[2 * static_cast<size_t>(types[sorted]) * (model.numTypes + 1)], types.data(), modifiers.data(),
             modifiers[sorted], model.alchemicalMethod == BufferedVdwForce::Decouple ? 2.0F : 3.0F};
     };
-    return pairSum.sum("vdwPairs", request, functionOf, [&](int particle, const Vector& force, const Totals& totals) {
+    return pairSum.sum("vdwPairs", request, functionOf, [&](int particle, const Totals& totals) {
         if (!std::isfinite(totals.energy) || (model.wantsLambdaDerivative && !std::isfinite(totals.byLambda)) ||
             (request.wantVirial && !isFinite(totals.virial)))
             failForceOverflow(VdwForceName, request.structure, particle);
-        const double reduction = model.sites[particle].reduction;
-        shares.shares[2 * static_cast<size_t>(particle)] = force * reduction;
-        shares.shares[2 * static_cast<size_t>(particle) + 1] = force * (1 - reduction);
     });
 }
 
@@ -118,7 +115,14 @@ VdwEngine::Totals VdwEngine::evaluate(const Structure& structure, const SoftCore
     const auto sum = model.potential == BufferedVdwForce::LennardJones
                          ? (isModified ? &VdwEngine::sumPairs<true, true> : &VdwEngine::sumPairs<true, false>)
                          : (isModified ? &VdwEngine::sumPairs<false, true> : &VdwEngine::sumPairs<false, false>);
-    return (this->*sum)({VdwForceName, structure, softCore, wantVirial});
+    const Totals totals = (this->*sum)({VdwForceName, structure, softCore, wantVirial});
+    team.forEach("shareVdwForces", static_cast<int>(model.sites.size()), [&](int particle) {
+        const Vector force = pairSum.forceOn(particle);
+        const double reduction = model.sites[particle].reduction;
+        shares.shares[2 * static_cast<size_t>(particle)] = force * reduction;
+        shares.shares[2 * static_cast<size_t>(particle) + 1] = force * (1 - reduction);
+    });
+    return totals;
 }
 
 size_t VdwEngine::bytes() const {

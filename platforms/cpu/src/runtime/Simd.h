@@ -56,6 +56,30 @@ INLINE Vector4<Real> gather(const Quad* quads, const int* sites) {
     return loadQuads([=](int lane) { return &quads[static_cast<unsigned>(sites[lane])].x; });
 }
 
+/** Subtracts each lane's vector from the quad of its site. */
+INLINE void subtractFrom(Quad* quads, const int* sites, Vector3<Real> v) {
+    // The addresses come first, so that no load has to wait for that of a store.
+    float* to[Lanes];
+    UNROLL
+    for (int lane = 0; lane < Lanes; lane++)
+        to[lane] = &quads[static_cast<unsigned>(sites[lane])].x;
+#ifdef POLAR_AVX2
+    const __m256 xy01 = _mm256_unpacklo_ps(v.x, v.y), z01 = _mm256_unpacklo_ps(v.z, _mm256_setzero_ps());
+    const __m256 xy23 = _mm256_unpackhi_ps(v.x, v.y), z23 = _mm256_unpackhi_ps(v.z, _mm256_setzero_ps());
+    const __m256 rows[4] = {_mm256_shuffle_ps(xy01, z01, 0x44), _mm256_shuffle_ps(xy01, z01, 0xee),
+                            _mm256_shuffle_ps(xy23, z23, 0x44), _mm256_shuffle_ps(xy23, z23, 0xee)};
+    UNROLL
+    for (int lane = 0; lane < 4; lane++)
+        _mm256_storeu2_m128(to[lane + 4], to[lane],
+                            _mm256_sub_ps(_mm256_loadu2_m128(to[lane + 4], to[lane]), rows[lane]));
+#else
+    Real rows[4] = {v.x, v.y, v.z, 0};
+    xsimd::transpose(rows, rows + 4);
+    for (int lane = 0; lane < 4; lane++)
+        (Real::load_unaligned(to[lane]) - rows[lane]).store_unaligned(to[lane]);
+#endif
+}
+
 /** The same in every lane. */
 INLINE Vector4<Real> broadcast(const Quad& quad) {
     return {quad.x, quad.y, quad.z, quad.w};

@@ -17,12 +17,14 @@ struct FieldSum {
     /** For a list of batches whose couplings have been kept. Flushes between runs, but not at the end. */
     INLINE void addCoupled(const Pairs<Physics<NUM_SETS>>& pairs, const int* list, int numBatches,
                            const Coupling* couplings) {
-        for (int k = 0; k < numBatches; k++) {
-            prefetchStream(&couplings[k]);
-            addDipoles(pairs, pairs.batch(list, k), {{0, couplings[k].g1, couplings[k].g2, 0, 0, 0}});
-            if (__builtin_expect(k % RunLength == RunLength - 1, 0))
-                flush();
-        }
+        pairs.runForThisBox([&]() INLINE_LAMBDA {
+            for (int k = 0; k < numBatches; k++) {
+                prefetchStream(&couplings[k]);
+                addDipoles(pairs, pairs.batch(list, k), {{0, couplings[k].g1, couplings[k].g2, 0, 0, 0}});
+                if (__builtin_expect(k % RunLength == RunLength - 1, 0))
+                    flush();
+            }
+        });
     }
 
     INLINE void flush() {

@@ -29,6 +29,11 @@ public:
           usesEwald(sources.sites.model.boundary.usesEwald()),
           beta(static_cast<float>(sources.sites.model.ewaldAlpha)) {}
 
+    template <class Loop>
+    INLINE void runForThisBox(const Loop& loop) const {
+        origin.runForThisBox(loop);
+    }
+
     INLINE Batch batch(const int* list, int index) const {
         const int* others = list + static_cast<ptrdiff_t>(index) * Lanes;
         prefetchStream(others);
@@ -83,10 +88,12 @@ private:
     };
 
     INLINE void measure(const int* list, int first, int count, Run& run) const {
-        for (int k = 0; k < count; k++) {
-            run.batches[k] = batch(list, first + k);
-            run.r2[k] = dot(run.batches[k].r, run.batches[k].r);
-        }
+        runForThisBox([&]() INLINE_LAMBDA {
+            for (int k = 0; k < count; k++) {
+                run.batches[k] = batch(list, first + k);
+                run.r2[k] = dot(run.batches[k].r, run.batches[k].r);
+            }
+        });
         // Coincident sites keep only what they do to each other through the mesh.
         for (int k = 0; k < count; k++)
             run.inverseR[k] = select(run.r2[k] < float(MinSeparation * MinSeparation), Real(0), RSQRT(run.r2[k]));
