@@ -1,6 +1,7 @@
 #ifndef OPENMMPOLAR_CPU_CONTAINERS_H_
 #define OPENMMPOLAR_CPU_CONTAINERS_H_
 
+#include "runtime/Dialect.h"
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
@@ -11,15 +12,17 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
 /// How many items ahead a loop asks for scattered data, which the processor cannot foresee.
 constexpr int PrefetchDistance = 6;
 
+// These must be inlined at once. GCC takes a function that only prefetches to have no effect, and drops calls to it.
+
 /** For a value of up to two cache lines. */
 template <class T>
-void prefetch(const T& value) {
+INLINE void prefetch(const T& value) {
     __builtin_prefetch(&value);
     __builtin_prefetch(reinterpret_cast<const char*>(&value + 1) - 1);
 }
 
 /** For an array that is read from start to end. The processor's own prefetching stops at each page. */
-inline void prefetchStream(const void* position) {
+INLINE void prefetchStream(const void* position) {
     __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(position) + 1536));
 }
 
