@@ -26,7 +26,7 @@ struct Variant {
     bool allFeatures = false;
 };
 
-Defines definesOf(const Variant& variant) {
+Defines definesOf(const Variant& variant, bool spreadsMoments) {
     MultipoleModel multipoles;
     multipoles.sites.resize(1);
     multipoles.sites[0].quadrupole = {1.0, 0.0, 0.0, -1.0, 0.0, 0.0};
@@ -49,8 +49,14 @@ Defines definesOf(const Variant& variant) {
 
     Defines defines = constantDefines();
     defines.merge(MultipoleVariant(multipoles).defines());
+    defines["PACKED_SOURCES"] = spreadsMoments ? "0" : defines["PACKED_SOURCES"];
     defines.merge(surrogateDefines(vdw, variant.shape));
-    defines.merge(MultipoleVariant(multipoles).meshSettings(multipoles).defines());
+    defines.merge(MultipoleVariant(multipoles).meshSettings(multipoles).defines(true, spreadsMoments));
+    // The tiles and planes are those that fit in double precision too.
+    defines.insert({{"PLANE_POINTS", "1280"},
+                    {"COUNTER_PITCH", "8"},
+                    {"FIXED_SHAPE", variant.numAtoms > 10000 ? "64, 32, 32, 64, 8, 0x88, 0x48, 0x48"
+                                                             : "35, 30, 27, 35, 4, 0x57, 0x56, 0x333"}});
     ThreadLayout(32, variant.numAtoms).define(defines);
     variant.wanted.define(defines);
     return defines;
@@ -73,15 +79,21 @@ int main(int argc, char** argv) {
         for (const auto& [file, text] : commonKernelFiles()) {
             // A pair function's program includes the pair sum, and only Mutual polarization has packed sources.
             const bool needsMutual = file == "solver/diis.cc" || file == "solver/preconditioner.cc";
+            const bool needsBox = file == "neighbors/buildVerletList.cc" || file == "electrostatics/terms/ewald.cc" ||
+                                  file.rfind("mesh/", 0) == 0;
             if (text.find("KERNEL void") == std::string::npos || file == "pairs/pairSum.cc" ||
-                (needsMutual && variant.polarization != Force::Mutual))
+                (needsBox && variant.shape == BoxShape::None) || (needsMutual && variant.polarization != Force::Mutual))
                 continue;
-            std::ofstream output(std::string(argv[1]) + "/" + variant.name + "." +
-                                 std::filesystem::path(file).stem().string() + ".cu");
-            output << assembleProgram(file, cudaKernelFiles().at("cudaDialect.cc"), definesOf(variant));
-            if (!output) {
-                std::cerr << "cannot write to " << argv[1] << '\n';
-                return 1;
+            for (int spreadsMoments = 0; spreadsMoments <= (file == "mesh/spread.cc" ? 1 : 0); spreadsMoments++) {
+                std::ofstream output(std::string(argv[1]) + "/" + variant.name + "." +
+                                     std::filesystem::path(file).stem().string() +
+                                     (spreadsMoments != 0 ? "Moments.cu" : ".cu"));
+                output << assembleProgram(file, cudaKernelFiles().at("cudaDialect.cc"),
+                                          definesOf(variant, spreadsMoments != 0));
+                if (!output) {
+                    std::cerr << "cannot write to " << argv[1] << '\n';
+                    return 1;
+                }
             }
         }
     }

@@ -23,7 +23,8 @@ def compile_variant(sources, major, variant, precision):
     kernels = {}
     for path in sorted(sources.glob(f"{variant}.*.cu")):
         kernels |= compile_once(major, path.read_text(), precision)
-    assert {"computePairForces", "computeMutualField", "spreadDipoles", "computeVdw"} <= kernels.keys()
+    assert {"computePairForces", "computeMutualField", "computeVdw"} <= kernels.keys()
+    assert variant == "vacuum" or {"spreadMultipoles", "spreadDipoles", "convolvePlanes"} <= kernels.keys()
     assert {name: used for name, used in kernels.items() if used.shared_bytes > MAX_SHARED_BYTES} == {}
     return kernels
 

@@ -81,6 +81,7 @@ struct MeshProblem {
     double beta;                 ///< 1/nm
     std::vector<Source> moments; ///< empty to spread the dipoles alone
     VectorSets dipoles;          ///< of each channel; exact as bfloat16
+    bool mayFuse = true;         ///< whether a GPU may use its own transforms, and not OpenMM's
 };
 
 /** The five points that a particle touches along one axis. */

@@ -10,22 +10,28 @@ struct MeshInput : Input {
     GridSize leastGrid;
     int rank;
     bool hasMoments = true;
+    bool mayFuse = true;
 };
 
-// A real transform, which one channel gets on a GPU, treats even and odd sizes differently.
-const std::vector<MeshInput> MeshInputs = {{{"Quadrupoles", true, Shape::Triclinic, Small, 2}, {18, 21, 24}, 2},
-                                           {{"DipolesAlone", true, Shape::Triclinic, Small, 2}, {18, 21, 24}, 2, false},
-                                           {{"Charges", true, Shape::Rectangular, Small, 1}, {15, 20, 16}, 0},
-                                           {{"DipolesOnOddGrid", false, Shape::Triclinic, Small, 1}, {20, 25, 15}, 1},
-                                           {{"QuadrupolesOnTinyGrid", false, Shape::Rectangular, 13, 1}, {6, 7, 6}, 2},
-                                           {{"Large", false, Shape::Triclinic, Large, 2}, {32, 42, 35}, 2}};
+// A real transform, which one channel gets from OpenMM's FFT, treats even and odd sizes differently.
+const std::vector<MeshInput> MeshInputs = {
+    {{"Quadrupoles", true, Shape::Triclinic, Small, 2}, {18, 21, 24}, 2},
+    {{"DipolesAlone", true, Shape::Triclinic, Small, 2}, {18, 21, 24}, 2, false},
+    {{"Charges", true, Shape::Rectangular, Small, 1}, {15, 20, 16}, 0},
+    {{"DipolesOnOddGrid", false, Shape::Triclinic, Small, 1}, {20, 25, 15}, 1},
+    {{"QuadrupolesOnTinyGrid", false, Shape::Rectangular, 13, 1}, {6, 7, 6}, 2},
+    {{"Large", false, Shape::Triclinic, Large, 2}, {32, 42, 35}, 2},
+    {{"ThreeStages", true, Shape::Triclinic, Small, 2}, {75, 8, 14}, 2},
+    {{"RealLibraryTransform", true, Shape::Rectangular, Small, 1}, {15, 20, 16}, 0, true, false},
+    {{"LibraryTransform", false, Shape::Triclinic, Small, 2}, {18, 21, 24}, 2, true, false},
+    {{"WiderThanATile", false, Shape::Triclinic, Small, 1}, {1120, 6, 7}, 2}};
 
 class Mesh : public StageTest {
 protected:
     void SetUp() override {
         const MeshInput& input = *std::find_if(MeshInputs.begin(), MeshInputs.end(),
                                                [](const MeshInput& each) { return each.name == GetParam().name; });
-        problem = {randomScene(), input.leastGrid, input.rank, 0.0, {}, randomSets(0x1p-6)};
+        problem = {randomScene(), input.leastGrid, input.rank, 0.0, {}, randomSets(0x1p-6), input.mayFuse};
         box = *problem.scene.box;
         // With so steep a screening, the shortest waves count too.
         problem.beta = 0.7 * input.leastGrid[0] / box[0][0];

@@ -62,8 +62,8 @@ TEST_P(Search, FindsEachNeighborOnce) {
 
 TEST_P(Search, FollowsThePositionsAndTheBox) {
     std::vector<Scene> scenes = {randomScene()};
-    // The first move stays within the CPU platform's skin. The second exceeds half of it.
-    for (const double distance : {0.058, 0.11}) {
+    // Lists are kept through the first move on a GPU, and through the second on the CPU platform.
+    for (const double distance : {0.049, 0.058, 0.11}) {
         scenes.push_back(scenes[0]);
         for (Vec3& position : scenes.back().positions) {
             const Vec3 direction = randomVector(1.0);

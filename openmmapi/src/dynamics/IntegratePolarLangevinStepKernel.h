@@ -18,6 +18,7 @@ struct StepConstants {
     /// The key and the last two words of the counter of a NoiseIndex. The first two are the particle and the inner
     /// step.
     std::array<std::uint32_t, 4> noiseIndex{};
+    bool isInFlight = false; ///< see longestFlight()
 };
 
 /** One pass over the particles, in the order of the members. It leaves the Context's forces zero. */
@@ -57,6 +58,17 @@ public:
     virtual void besideSurrogates(const std::function<void()>& slowForces) { slowForces(); }
     /** Adds weight times their forces to the Context's. At an end, besideSurrogates() has seen these positions. */
     virtual void addSurrogateForces(double weight, bool isEnd) = 0;
+
+    /**
+     * The steps that may now be enqueued without a wait for the device, with this many nonbonded forces. land() must
+     * follow them before anything else happens.
+     */
+    virtual int longestFlight(int /*numForces*/) { return 0; }
+    /**
+     * Waits for the steps in flight, and returns how many have succeeded. If that is not all, the next has moved the
+     * particles, but its slow forces must be evaluated again.
+     */
+    virtual int land(int enqueued) { return enqueued; }
 
     /** Whether any position differs from that in the last advance() that neither drifted nor had a weight of 0. */
     virtual bool haveMoved() = 0;

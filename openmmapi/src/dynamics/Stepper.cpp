@@ -51,8 +51,12 @@ void Stepper::run(const Settings& newSettings, int steps) {
     adopt(newSettings);
     // The minimizer, applyConstraints() and other integrators move the particles without notice.
     hasForces = hasForces && timeOfForces == context.getTime() && !kernel.haveMoved();
-    for (int i = 0; i < steps; i++)
-        step();
+    while (steps > 0) {
+        const int length = std::min({steps, longestFlight(), pacing.nextLength()});
+        if (length < 2)
+            step(false);
+        steps -= length < 2 ? 1 : fly(length);
+    }
     // A CustomIntegrator beside this one would go on with the forces that it has kept.
     if (dynamic_cast<const OpenMM::CompoundIntegrator*>(&context.getIntegrator()) != nullptr) {
         context.systemChanged();
@@ -76,7 +80,50 @@ void Stepper::adopt(const Settings& newSettings) {
     settings = newSettings;
 }
 
-void Stepper::step() {
+int Stepper::longestFlight() {
+    if (!hasForces || boxOfForces != getCurrentBox(context) ||
+        (usesSurrogates() && (!hasSurrogates || isFreezingDue())))
+        return 0;
+    const std::uint64_t taken = memory.stepsTaken;
+    const std::uint64_t untilFreezing =
+        taken < SettlingSteps ? SettlingSteps - taken : FreezingInterval - taken % FreezingInterval;
+    const int onDevice = kernel.longestFlight(2 * static_cast<int>(levels.nonbonded.size()));
+    return onDevice < 2 ? 0 : std::min({onDevice, FlightPacing::quietSteps(context), static_cast<int>(untilFreezing)});
+}
+
+int Stepper::fly(int steps) {
+    std::vector<Clock> ends;
+    try {
+        while (static_cast<int>(ends.size()) < steps) {
+            step(true);
+            ends.push_back({context.getTime(), context.getStepCount(), memory.stepsTaken});
+        }
+    } catch (...) {
+        // A step before this one may have stalled, and then has the better error. A lost device has none.
+        if (kernel.probeDevice())
+            land(ends, static_cast<int>(ends.size()) + 1);
+        throw;
+    }
+    return land(ends, steps);
+}
+
+int Stepper::land(const std::vector<Clock>& ends, int begun) {
+    const bool hadForces = std::exchange(hasForces, false);
+    const int enqueued = static_cast<int>(ends.size()), succeeded = kernel.land(enqueued);
+    pacing.record(enqueued, succeeded);
+    if (succeeded == enqueued) {
+        hasForces = hadForces;
+        return enqueued;
+    }
+    context.setTime(ends[succeeded].time);
+    context.setStepCount(ends[succeeded].stepCount);
+    memory.stepsTaken = ends[succeeded].stepsTaken;
+    FlightPacing::rewind(context, begun - succeeded - 1);
+    endStep();
+    return succeeded + 1;
+}
+
+void Stepper::step(bool isInFlight) {
     const bool stateChanged = context.updateContextState();
     const bool isCurrent = std::exchange(hasForces, false) && !stateChanged && boxOfForces == getCurrentBox(context);
     const bool rebuilds = usesSurrogates() && (!hasSurrogates || isFreezingDue());
@@ -84,7 +131,7 @@ void Stepper::step() {
         prepareSurrogates();
     for (CalcValenceForceKernel* valence : levels.valence)
         valence->beginStep(context);
-    kernel.beginStep(makeConstants());
+    kernel.beginStep(makeConstants(isInFlight));
     if (!isCurrent || rebuilds) {
         if (usesSurrogates())
             setControls();
@@ -101,13 +148,17 @@ void Stepper::step() {
     context.setStepCount(context.getStepCount() + 1);
     memory.stepsTaken++;
     kernel.finishMoving();
+    endStep();
+}
+
+void Stepper::endStep() {
     evaluateEnd(0.5);
     hasForces = true;
     boxOfForces = getCurrentBox(context);
     timeOfForces = context.getTime();
 }
 
-StepConstants Stepper::makeConstants() const {
+StepConstants Stepper::makeConstants(bool isInFlight) const {
     const double h = settings.stepSize / settings.substeps.total();
     const double variance = -std::expm1(-2 * settings.friction * h) * GasConstant * settings.temperature;
     // With the Context's step count, a run that goes on from a State with the same seed does not repeat its noise.
@@ -116,7 +167,8 @@ StepConstants Stepper::makeConstants() const {
             -std::expm1(-settings.friction * h),
             std::sqrt(variance),
             settings.constraintTolerance,
-            {memory.seed, low(memory.stepsTaken >> 32), low(memory.stepsTaken), low(context.getStepCount())}};
+            {memory.seed, low(memory.stepsTaken >> 32), low(memory.stepsTaken), low(context.getStepCount())},
+            isInFlight};
 }
 
 bool Stepper::isFreezingDue() const {

@@ -1,6 +1,7 @@
 #ifndef OPENMMPOLAR_STEPPER_H_
 #define OPENMMPOLAR_STEPPER_H_
 
+#include "openmmapi/src/dynamics/FlightPacing.h"
 #include "openmmapi/src/dynamics/IntegratePolarLangevinStepKernel.h"
 #include "openmmapi/src/dynamics/Levels.h"
 #include "openmmapi/src/dynamics/Memory.h"
@@ -41,9 +42,22 @@ public:
     Memory memory;
 
 private:
+    struct Clock {
+        double time;
+        long long stepCount;
+        std::uint64_t stepsTaken;
+    };
+
     void adopt(const Settings& newSettings);
-    void step();
-    StepConstants makeConstants() const;
+    void step(bool isInFlight);
+    void endStep();
+    /** The steps that may go without a wait for the device. */
+    int longestFlight();
+    /** Returns the steps that it has taken, which are fewer if one has needed the host. */
+    int fly(int steps);
+    /** Takes the clock at the end of each step that has been enqueued whole. */
+    int land(const std::vector<Clock>& ends, int begun);
+    StepConstants makeConstants(bool isInFlight) const;
     bool usesSurrogates() const { return settings.substeps.middle > 1 && !levels.nonbonded.empty(); }
     bool isFreezingDue() const;
     void prepareSurrogates();
@@ -62,6 +76,7 @@ private:
     IntegratePolarLangevinStepKernel& kernel;
     Settings settings;
     Levels levels;
+    FlightPacing pacing;
     bool hasSurrogates = false;
     /// Whether the kernel's total is that of the current state, and the box and the time that it belongs to.
     bool hasForces = false;

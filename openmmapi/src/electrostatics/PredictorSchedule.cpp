@@ -6,9 +6,6 @@ namespace OpenMMPolar {
 
 namespace {
 
-/// A guess whose relative residual exceeds this did not come from the same trajectory.
-constexpr double PoorGuess = 0.3;
-
 /// Steps beyond this, in ps, sample the vibrations of bonds too rarely for a long series, which then amplifies them.
 constexpr double LongStep = 0.005;
 constexpr int DepthForLongSteps = 2;

@@ -23,7 +23,7 @@ public:
     using Box = std::array<OpenMM::Vec3, 3>;
 
     struct Plan {
-        /// The guess is the sum over slots of weight times dipoles. Slots of weight zero must not be read.
+        /// The guess is the sum over slots of weight times dipoles. Slots of weight zero may hold anything.
         std::array<double, NumSlots> weights{};
         bool hasGuess = false;
         /// The slot with the latest positions, or -1 if there is none.
@@ -41,6 +41,8 @@ public:
     };
     /// nm. Well above the rounding that wrapping into the box causes, and well below the motion in a time step.
     static constexpr double MovedDistance = 2e-5;
+    /// A guess whose relative residual exceeds this did not come from the same trajectory.
+    static constexpr double PoorGuess = 0.3;
 
     /** Plans a solve at this instant. Changes nothing. */
     Plan plan(Instant now) const;

@@ -10,8 +10,9 @@ namespace {
 constexpr double CoarseSpacing = 0.72;
 constexpr int LeastCoarseSize = 8;
 
-/// A miss raises the margin by the first factor, and each step without one lowers it by the second.
-constexpr double AfterMiss = 1.15, AfterHit = 0.9998, LargestMargin = 10.0;
+/// A miss raises the margin by the first factor, and each step without one lowers it by the second. So at most about
+/// one step in eighty misses, where a miss costs as much as ten passes.
+constexpr double AfterMiss = 1.04, AfterHit = 0.9995, LargestMargin = 10.0;
 
 } // namespace
 

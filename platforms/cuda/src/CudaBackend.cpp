@@ -19,9 +19,15 @@ const std::vector<CudaContext*>& devicesOf(ContextImpl& context) {
     return static_cast<CudaPlatform::PlatformData*>(context.getPlatformData())->contexts;
 }
 
+/// Kernels overlap best when they all divide the on-chip memory alike between shared memory and the cache.
+constexpr int SharedMemoryPercent = 30;
+
 class CudaPolarKernel : public Backend::Kernel {
 public:
-    CudaPolarKernel(CudaContext& context, CUfunction function) : context(context), function(function) {}
+    CudaPolarKernel(CudaContext& context, CUfunction function) : context(context), function(function) {
+        check(cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, SharedMemoryPercent),
+              "cuFuncSetAttribute");
+    }
 
     void launch(size_t blocks, int blockSize, const KernelArgs& args) override {
         std::vector<void*> pointers;
@@ -200,6 +206,8 @@ public:
     }
 
     size_t largestArray() override { return std::numeric_limits<size_t>::max(); }
+
+    size_t localMemory() override { return size_t{48} * 1024; }
 
     std::string synchronize() noexcept override {
         const CUresult result = cuCtxSynchronize();

@@ -26,11 +26,38 @@ auto checked(Calls calls) {
     }
 }
 
+/** OpenCL has no graphs, but a replay still spares the host all work on the arguments. */
+struct Recording : Backend::Graph {
+    void replay() override {
+        for (const std::function<void()>& call : calls)
+            checked(call);
+    }
+
+    std::vector<std::function<void()>> calls;
+};
+
+/** Makes the calls that enqueue work, or keeps them while there is a recording. */
+struct Recorder {
+    void enqueue(std::function<void()> call) const {
+        if (recording != nullptr)
+            recording->calls.push_back(std::move(call));
+        else
+            checked(call);
+    }
+
+    OpenCLContext& context;
+    Recording* recording = nullptr;
+};
+
 class OpenCLPolarKernel : public Backend::Kernel {
 public:
-    OpenCLPolarKernel(OpenCLContext& context, cl::Kernel kernel) : context(context), kernel(std::move(kernel)) {}
+    OpenCLPolarKernel(Recorder& recorder, cl::Program program, std::string name)
+        : recorder(recorder), program(std::move(program)), name(std::move(name)), shared(create()) {}
 
     void launch(size_t blocks, int blockSize, const KernelArgs& args) override {
+        OpenCLContext& context = recorder.context;
+        // A kernel object holds its arguments, so each recorded launch has its own.
+        cl::Kernel kernel = recorder.recording != nullptr ? create() : shared;
         checked([&] {
             for (cl_uint i = 0; i < args.size(); i++) {
                 if (args[i].array != nullptr)
@@ -38,6 +65,8 @@ public:
                 else
                     kernel.setArg(i, args[i].size, args[i].bytes.data());
             }
+        });
+        recorder.enqueue([&context, kernel, blocks, blockSize] {
             context.getQueue().enqueueNDRangeKernel(kernel, cl::NullRange, blocks * blockSize, blockSize);
         });
     }
@@ -45,28 +74,34 @@ public:
     void describe(KernelProfile& /*profile*/) const override {} // OpenCL does not tell.
 
 private:
-    OpenCLContext& context;
-    cl::Kernel kernel;
+    cl::Kernel create() const {
+        return checked([&] { return cl::Kernel(program, name.c_str()); });
+    }
+
+    Recorder& recorder;
+    cl::Program program;
+    std::string name;
+    cl::Kernel shared;
 };
 
 class OpenCLModule : public Backend::Module {
 public:
-    OpenCLModule(OpenCLContext& context, cl::Program program) : context(context), program(std::move(program)) {}
+    OpenCLModule(Recorder& recorder, cl::Program program) : recorder(recorder), program(std::move(program)) {}
 
     std::unique_ptr<Backend::Kernel> createKernel(const std::string& name) override {
-        return checked([&] { return std::make_unique<OpenCLPolarKernel>(context, cl::Kernel(program, name.c_str())); });
+        return std::make_unique<OpenCLPolarKernel>(recorder, program, name);
     }
 
 private:
-    OpenCLContext& context;
+    Recorder& recorder;
     cl::Program program;
 };
 
 /** Reads into pinned memory, without which NVIDIA's driver would make the host wait at once. */
 class OpenCLReadback : public Backend::Readback {
 public:
-    OpenCLReadback(OpenCLContext& context, size_t bytes)
-        : context(context), queue(context.getQueue()), bytes(bytes),
+    OpenCLReadback(Recorder& recorder, size_t bytes)
+        : recorder(recorder), context(recorder.context), queue(context.getQueue()), bytes(bytes),
           buffer(context.getContext(), CL_MEM_ALLOC_HOST_PTR, bytes),
           memory(queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes)) {}
 
@@ -76,11 +111,9 @@ public:
     }
 
     void start(ArrayInterface& array) override {
-        checked([&] {
-            cl::CommandQueue current = context.getQueue();
-            current.enqueueReadBuffer(context.unwrap(array).getDeviceBuffer(), CL_FALSE, 0, bytes, memory, nullptr,
-                                      &done);
-            current.flush();
+        recorder.enqueue([this, &array] {
+            context.getQueue().enqueueReadBuffer(context.unwrap(array).getDeviceBuffer(), CL_FALSE, 0, bytes, memory,
+                                                 nullptr, &done);
         });
     }
 
@@ -93,6 +126,7 @@ public:
     }
 
 private:
+    Recorder& recorder;
     OpenCLContext& context;
     cl::CommandQueue queue;
     size_t bytes;
@@ -117,14 +151,24 @@ public:
     const std::string& dialect() const override { return ownDialect; }
 
     std::unique_ptr<Module> compile(const std::string& source) override {
-        return checked([&] { return std::make_unique<OpenCLModule>(context, warps.compile(context, source)); });
+        return checked([&] { return std::make_unique<OpenCLModule>(recorder, warps.compile(context, source)); });
     }
 
-    std::unique_ptr<Graph> record(const std::function<void()>& /*enqueue*/) override { return nullptr; }
+    std::unique_ptr<Graph> record(const std::function<void()>& enqueue) override {
+        auto recording = std::make_unique<Recording>();
+        const auto stop = [](Recorder* active) { active->recording = nullptr; };
+        const std::unique_ptr<Recorder, decltype(stop)> scope(&recorder, stop);
+        recorder.recording = recording.get();
+        enqueue();
+        return recording;
+    }
+
+    void callLibrary(const std::function<void()>& enqueue) override { recorder.enqueue(enqueue); }
+
     ComputeQueue createQueue(int /*urgency*/) override { return nullptr; }
 
     std::unique_ptr<Readback> createReadback(size_t bytes) override {
-        return checked([&] { return std::make_unique<OpenCLReadback>(context, bytes); });
+        return checked([&] { return std::make_unique<OpenCLReadback>(recorder, bytes); });
     }
 
     // OpenMM's queues keep no device times, so this includes the latency of a launch.
@@ -153,6 +197,8 @@ public:
     }
 
     size_t largestArray() override { return deviceInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(); }
+
+    size_t localMemory() override { return deviceInfo<CL_DEVICE_LOCAL_MEM_SIZE>(); }
 
     std::string synchronize() noexcept override {
         try {
@@ -185,6 +231,7 @@ private:
     }
 
     OpenCLContext& context;
+    Recorder recorder{context};
     Warps warps;
     std::string ownDialect;
 };

@@ -64,7 +64,7 @@ struct Bench {
     void show(const Scene& scene) {
         gpu.context.show(scene);
         order.invalidate();
-        order.update();
+        order.update(SpatialOrder::Step);
         sortedIndex = order.sortedIndex.downloadInts();
     }
 
@@ -83,9 +83,10 @@ struct Bench {
         return {device, "tests/stages/gpu/" + file, all, probeKernelFiles()};
     }
 
-    void resetStatus(double residualNorm = 0.0) {
+    void resetStatus(double residualNorm = 0.0, double target2 = 0.0) {
         Status fresh{};
-        fresh.lastPass = Unset;
+        fresh.lastPass = fresh.firstCoarse = Unset;
+        fresh.target2 = static_cast<float>(target2);
         fresh.residualNorm = static_cast<float>(residualNorm);
         status.get().upload(&fresh);
     }

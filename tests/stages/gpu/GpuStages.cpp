@@ -16,11 +16,13 @@ SearchResult findNeighbors(Bench& bench, double cutoff) {
     Program probe = bench.probe("search.cc", boxDefines(bench.order.shape()));
     DeviceArray found(device, "found", Types::Real4, 0), counts(device, "counts", Types::Int, bench.size),
         particles(device, "particles", Types::Int, bench.size);
+    bench.order.neighbors.grow();
+    bench.order.update();
     const auto run = [&](int capacity) {
         found.resize(static_cast<size_t>(capacity) * bench.size);
         probe.launchRange("findNeighbors", {bench.size, device.layout().search, 1.0}, bench.order.args(),
-                          bench.order.cellStarts, named("cutoff", cutoff), named("capacity", capacity), found, counts,
-                          particles);
+                          bench.order.neighbors.args(), named("cutoff", cutoff), named("capacity", capacity), found,
+                          counts, particles);
         return counts.downloadInts();
     };
     const std::vector<int> lengths = run(0);
@@ -45,6 +47,8 @@ struct ListBench : Bench {
         lists.upload(problem.cutoff, problem.scaledPairs);
         for (const Scene& scene : problem.scenes) {
             show(scene);
+            order.neighbors.grow();
+            order.update();
             Numbers ranges(2 * problem.ranges.size());
             for (int particle = 0; particle < size; particle++) {
                 ranges[2 * indexOf(0, particle)] = problem.ranges[particle].size;
@@ -103,11 +107,11 @@ struct ListBench : Bench {
     std::vector<int> nearPairs; ///< see rows.cc
 };
 
-/** A bench with a mesh that knows the splines and the moments of a problem. */
+/** A bench with a mesh that knows the moments of a problem. */
 struct MeshBench : Bench {
-    MeshBench(Gpu& gpu, const MeshProblem& problem)
-        : Bench(gpu, problem.scene, problem.dipoles.size()),
-          problem(problem), settings{problem.leastGrid, "coulombInfluence", problem.rank, numSets, true},
+    MeshBench(Gpu& gpu, const MeshProblem& problem, bool mayFuse)
+        : Bench(gpu, problem.scene, problem.dipoles.size()), problem(problem),
+          settings{problem.leastGrid, "coulombInfluence", problem.rank, numSets, true, false, mayFuse},
           mesh(device, order, status, settings) {
         Numbers values(size_t{8} * size), yz(size);
         Mesh::SourceBounds bounds;
@@ -123,7 +127,6 @@ struct MeshBench : Bench {
         moments.upload(values);
         momentsYz.upload(yz);
         mesh.update(problem.beta, bounds, 1.0);
-        mesh.enqueueSplines(kernelArgs(moments, momentsYz));
         upload(induced.dipoles, problem.dipoles);
         uploadPacked(induced.sources, problem.dipoles);
         const std::vector<Vec3>& first = problem.dipoles[0];
@@ -133,43 +136,44 @@ struct MeshBench : Bench {
 
     /** Returns the pass that it has spread for. */
     int spread() {
-        if (problem.moments.empty()) {
-            mesh.enqueueSpreadDipoles(induced.sources, 1);
-            return 1;
-        }
-        mesh.enqueueSpread(induced.dipoles, 0);
-        return 0;
+        const int pass = problem.moments.empty() ? 1 : 0;
+        mesh.enqueueSpread(pass == 0, kernelArgs(moments, momentsYz), induced.dipoles, induced.sources, pass);
+        return pass;
     }
 
     Splines readSplines() {
-        const KernelArgs args = mesh.gatherArgs();
-        const Numbers first = downloadAs<int>(args, "firstPoints");
-        const Numbers weights[2] = {downloadReals(args, "lowWeights"), downloadReals(args, "highWeights")};
+        DeviceArray firstPoints(device, "firstPoints", Types::Int, size_t{3} * size),
+            weights(device, "weights", Types::Real, size_t{12} * PmeOrder * size);
+        gatherer.launch("writeSplines", size_t{3} * size, mesh.gatherArgs(), firstPoints, weights);
+        const std::vector<int> first = firstPoints.downloadInts();
+        const Numbers values = weights.downloadReals();
         Splines splines(size);
         for (int particle = 0; particle < size; particle++) {
             for (int axis = 0; axis < 3; axis++) {
                 Spline& spline = splines[particle][axis];
-                const size_t sorted = indexOf(0, particle);
-                spline.first = static_cast<int>(first[4 * sorted + axis]);
+                const size_t index = 3 * indexOf(0, particle) + axis;
+                spline.first = first[index];
                 for (int d = 0; d < 4; d++)
-                    for (int k = 0; k < PmeOrder; k++)
-                        spline.weights[d][k] = weights[d / 2][2 * ((3 * sorted + axis) * PmeOrder + k) + d % 2];
+                    std::copy_n(&values[(4 * index + d) * PmeOrder], PmeOrder, spline.weights[d]);
             }
         }
         return splines;
     }
 
+    /** The device has x as the fastest index. */
     std::vector<Numbers> readGrid() {
         const Numbers values = downloadReals(mesh.gatherArgs(), "grid");
         std::vector<Numbers> channels(numSets);
-        for (size_t k = 0; k < values.size() / 2 * numSets; k++)
-            channels[k % numSets].push_back(values[k]);
+        for (int x = 0; x < mesh.size[0]; x++)
+            for (int y = 0; y < mesh.size[1]; y++)
+                for (int z = 0; z < mesh.size[2]; z++)
+                    for (int set = 0; set < numSets; set++)
+                        channels[set].push_back(values[((z * mesh.size[1] + y) * mesh.size[0] + x) * numSets + set]);
         return channels;
     }
 
     std::vector<Numbers> gather() {
         DeviceArray derivatives(device, "derivatives", Types::Real, 64 * induced.numVectors());
-        Program gatherer = probe("gather.cc", settings.defines());
         gatherer.launchRange("gatherDerivatives", mesh.gatherWork(), mesh.gatherArgs(), derivatives);
         const Numbers values = derivatives.downloadReals();
         const auto orders = derivativeOrders();
@@ -184,6 +188,7 @@ struct MeshBench : Bench {
     const MeshProblem& problem;
     const MeshSettings settings;
     Mesh mesh;
+    Program gatherer = probe("gather.cc", settings.defines(device.isDouble(Scalar::Real)));
     DeviceArray moments{device, "moments", Types::Real4, 0}, momentsYz{device, "momentsYz", Types::Real, 0};
 };
 
@@ -201,6 +206,9 @@ public:
 
     std::vector<SearchResult> search(const std::vector<Scene>& scenes, double cutoff) override {
         Bench bench(gpuFor(scenes[0]), scenes[0], 1);
+        // With a history, the list is kept from one scene to the next while the skin lasts.
+        VerletList::Reach reach(bench.order.neighbors, cutoff);
+        reach.followsHistory = true;
         std::vector<SearchResult> results;
         for (const Scene& scene : scenes) {
             bench.show(scene);
@@ -214,12 +222,13 @@ public:
     }
 
     MeshResult runMesh(const MeshProblem& problem) override {
-        MeshBench bench(gpuFor(problem.scene), problem);
+        // A fused mesh never holds the density, so that comes from another.
+        MeshBench plain(gpuFor(problem.scene), problem, false), bench(gpuFor(problem.scene), problem, problem.mayFuse);
         MeshResult result{};
-        result.grid = legalGrid(bench.device.context(), problem.leastGrid);
+        result.grid = bench.mesh.size;
         result.splines = bench.readSplines();
-        bench.mesh.enqueueDensity(bench.spread());
-        result.densities = bench.readGrid();
+        plain.spread();
+        result.densities = plain.readGrid();
         DeviceArray blockSums(bench.device, "blockSums", Types::Mixed, size_t{NumTotals} * MaxSummingBlocks);
         bench.mesh.enqueueConvolution(bench.spread(), &blockSums);
         result.potentials = bench.readGrid();
@@ -265,12 +274,9 @@ public:
         DeviceArray controls(bench.device, "controls", Types::Real, 3);
         controls.upload(Numbers{problem.externalField[0], problem.externalField[1], problem.externalField[2]});
         DiisSolver solver(bench.device, induced, lists, controls, bench.status, bench.defines());
-        MultipoleModel model;
-        model.targetResidual = problem.target;
-        solver.upload(model);
         bench.setPolarizabilities(problem.polarizabilities);
         bench.upload(induced.dipoles, problem.guess);
-        bench.resetStatus();
+        bench.resetStatus(0.0, bench.size * std::pow(problem.target / ResidualDebyePerENm, 2));
         Status status{};
         int numDirections = 0;
         // Like the engine, this starts again from the best dipoles when the solver has no room for a direction.
@@ -285,7 +291,7 @@ public:
                 induced.longRangeField.clear();
                 numDirections++;
             }
-            solver.enqueueUpdate(pass);
+            solver.enqueueUpdate(pass, {0, Unset});
             status = bench.readStatus();
         }
         const auto ending = status.solved != 0 ? DipoleResult::Converged : DipoleResult::NotConverged;

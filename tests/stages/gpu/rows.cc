@@ -15,7 +15,7 @@ KERNEL void readRows(RANGE_ARGS, PAIR_ARGS, int farWidth, GLOBAL int2* RESTRICT 
     nearScales[slot] = make_real4(s.permanent, s.direct, s.polar, s.mutual);
     END_PAIRS
     size_t place = (size_t)lanes.sorted * farWidth + lanes.lane;
-    BEGIN_FAR_PAIRS
+    BEGIN_FAR_PAIRS(1)
     farPairs[place] = r2 < FAR_AWAY ? particleOf(positions[j]) + 1 : 0;
     place += lanes.size;
     END_PAIRS

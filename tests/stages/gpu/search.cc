@@ -1,6 +1,5 @@
 // Writes down what the search visits within the cutoff: the vector to each neighbour, and its particle in w.
-#include "neighbors/box.cc"
-#include "primitives/laneGroups.cc"
+#include "neighbors/verletList.cc"
 
 typedef struct {
     GLOBAL real4* row;
@@ -28,13 +27,13 @@ FUNCTION void visit(Visitor* v, LaneGroup lanes, int j, Neighbor neighbor, real3
 
 #include "neighbors/search.cc"
 
-KERNEL void findNeighbors(RANGE_ARGS, ORDER_ARGS, GLOBAL const int* RESTRICT cellStarts, real cutoff, int capacity,
-                          GLOBAL real4* RESTRICT found, GLOBAL int* RESTRICT counts, GLOBAL int* RESTRICT particles) {
+KERNEL void findNeighbors(RANGE_ARGS, ORDER_ARGS, VERLET_ARGS, real cutoff, int capacity, GLOBAL real4* RESTRICT found,
+                          GLOBAL int* RESTRICT counts, GLOBAL int* RESTRICT particles) {
     SEARCH_BUFFERS;
     const LaneGroup lanes = JOIN_LANE_GROUP(SEARCH_LANES);
     const int particle = particleOf(positions[lanes.sorted]);
     Visitor v = {found + (size_t)particle * capacity, capacity, 0, squaredCutoff(cutoff, box)};
-    searchAround(&v, lanes, cutoff, numAtoms, positions, cellStarts, box, searchBuffers);
+    SEARCH_AROUND(&v, lanes, cutoff, cutoff, positions);
     if (lanes.leads) {
         counts[particle] = v.length;
         particles[lanes.sorted] = particle;

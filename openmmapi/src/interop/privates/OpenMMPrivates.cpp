@@ -3,6 +3,10 @@
 #include "openmm/CustomCVForce.h"
 #include "openmm/internal/ATMForceImpl.h"
 #include "openmm/internal/CustomCVForceImpl.h"
+#include "openmm/internal/MonteCarloAnisotropicBarostatImpl.h"
+#include "openmm/internal/MonteCarloBarostatImpl.h"
+#include "openmm/internal/MonteCarloFlexibleBarostatImpl.h"
+#include "openmm/internal/MonteCarloMembraneBarostatImpl.h"
 #include "openmmapi/src/interop/privates/PrivateAccess.h"
 #include <algorithm>
 
@@ -22,6 +26,10 @@ template struct Expose<AtmContext1, &ATMForceImpl::innerContext1>;
 template struct Expose<SystemForces, &System::forces>;
 template struct Expose<CvVariables, &CustomCVForce::variables>;
 template struct Expose<AtmForces, &ATMForce::forces>;
+template struct Expose<IsotropicSteps, &MonteCarloBarostatImpl::step>;
+template struct Expose<AnisotropicSteps, &MonteCarloAnisotropicBarostatImpl::step>;
+template struct Expose<MembraneSteps, &MonteCarloMembraneBarostatImpl::step>;
+template struct Expose<FlexibleSteps, &MonteCarloFlexibleBarostatImpl::step>;
 
 } // namespace Privates
 
@@ -54,6 +62,18 @@ std::vector<Context*> getInnerContexts(ContextImpl& context) {
     // A reinitialize() that failed leaves some of them uncreated.
     contexts.erase(std::remove(contexts.begin(), contexts.end(), nullptr), contexts.end());
     return contexts;
+}
+
+std::optional<BarostatClock> findBarostatClock(ForceImpl& impl) {
+    if (auto* barostat = dynamic_cast<MonteCarloBarostatImpl*>(&impl))
+        return BarostatClock{barostat->getOwner().getFrequency(), member<IsotropicSteps>(*barostat)};
+    if (auto* barostat = dynamic_cast<MonteCarloAnisotropicBarostatImpl*>(&impl))
+        return BarostatClock{barostat->getOwner().getFrequency(), member<AnisotropicSteps>(*barostat)};
+    if (auto* barostat = dynamic_cast<MonteCarloMembraneBarostatImpl*>(&impl))
+        return BarostatClock{barostat->getOwner().getFrequency(), member<MembraneSteps>(*barostat)};
+    if (auto* barostat = dynamic_cast<MonteCarloFlexibleBarostatImpl*>(&impl))
+        return BarostatClock{barostat->getOwner().getFrequency(), member<FlexibleSteps>(*barostat)};
+    return std::nullopt;
 }
 
 std::vector<Force*>& getForceList(System& system) {

@@ -8,6 +8,7 @@
 #include "openmm/Integrator.h"
 #include "openmm/System.h"
 #include "openmm/internal/ContextImpl.h"
+#include <optional>
 #include <vector>
 
 namespace OpenMMPolar {
@@ -20,6 +21,15 @@ bool wasGivenProperty(OpenMM::ContextImpl& context, const std::string& name);
 bool needsForcesForEnergy(const OpenMM::Integrator& integrator);
 /** The Contexts that the CustomCVForces and ATMForces directly in a Context have created. */
 std::vector<OpenMM::Context*> getInnerContexts(OpenMM::ContextImpl& context);
+
+/** A Monte Carlo barostat counts the steps that begin, and tries a move when it reaches its frequency. */
+struct BarostatClock {
+    int frequency;
+    int& sinceMove;
+};
+
+/** Empty for any other force. */
+std::optional<BarostatClock> findBarostatClock(OpenMM::ForceImpl& impl);
 
 /** The System's own list of forces. System::removeForce() would delete a force and could not insert another. */
 std::vector<OpenMM::Force*>& getForceList(OpenMM::System& system);

@@ -15,6 +15,10 @@ enum MemberId {
     AtmForces,
     ContextProperties,
     NeedsForceForEnergy,
+    IsotropicSteps,
+    AnisotropicSteps,
+    MembraneSteps,
+    FlexibleSteps,
     OpenCLOptions,
     CudaIsValid,
     CudaIsLinked

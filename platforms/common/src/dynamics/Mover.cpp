@@ -17,8 +17,8 @@ bool anyVirtualSite(const OpenMM::System& system) {
 
 } // namespace
 
-Mover::Mover(Device& device)
-    : device(device), isConstrained(systemOf(device).getNumConstraints() > 0),
+Mover::Mover(Device& device, Flight& flight)
+    : device(device), flight(flight), isConstrained(systemOf(device).getNumConstraints() > 0),
       hasVirtualSites(anyVirtualSite(systemOf(device))), program(device, "dynamics/advance.cc", {}),
       constants(device, "constants", "Constants"), total(device, "total", Types::Mixed4, device.numAtoms()),
       evaluatedAt(device, "evaluatedAt", Types::Mixed4, device.numAtoms()),
@@ -35,17 +35,22 @@ KernelArgs Mover::moveArgs() {
                       freeMoves);
 }
 
+KernelArg Mover::particlesArg() {
+    return borrowed("particleInSlot", Types::Int, device.context().getAtomIndexArray());
+}
+
 void Mover::enqueueBeginning(const StepConstants& values) {
     tolerance = values.constraintTolerance;
     program.launch("beginStep", 1, named("innerStep", values.innerStep), named("loss", values.loss),
-                   named("noise", values.noise), named("noiseIndex", "int4", values.noiseIndex), constants.array);
+                   named("noise", values.noise), named("noiseIndex", "int4", values.noiseIndex), constants.array,
+                   flight.record, named("step", values.isInFlight ? flight.addStep() : 0));
 }
 
 void Mover::launchAdvance(const Advance& what) {
-    program.launch("advance", device.numAtoms(), stateArgs(), device.forceArgs(),
-                   borrowed("particleInSlot", Types::Int, device.context().getAtomIndexArray()), total, evaluatedAt,
+    program.launch("advance", device.numAtoms(), stateArgs(), device.forceArgs(), particlesArg(), total, evaluatedAt,
                    moveArgs(), named("weight", what.weight), named("keepsTotal", what.keepsTotal ? 1 : 0),
-                   named("kick", what.kick), named("drift", what.drift), named("isConstrained", isConstrained ? 1 : 0));
+                   named("kick", what.kick), named("drift", what.drift), named("isConstrained", isConstrained ? 1 : 0),
+                   flight.record);
 }
 
 void Mover::enqueueAdvance(const Advance& what) {
@@ -64,6 +69,10 @@ void Mover::enqueueAdvance(const Advance& what) {
     }
     if (hasVirtualSites)
         integration.computeVirtualSites();
+}
+
+void Mover::enqueueRecall() {
+    program.launch("recallVelocities", device.numAtoms(), stateArgs(), particlesArg(), total);
 }
 
 bool Mover::haveMoved() {

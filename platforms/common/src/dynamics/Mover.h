@@ -1,6 +1,7 @@
 #ifndef OPENMMPOLAR_COMMON_MOVER_H_
 #define OPENMMPOLAR_COMMON_MOVER_H_
 
+#include "evaluation/Flight.h"
 #include "openmmapi/src/dynamics/IntegratePolarLangevinStepKernel.h"
 #include "runtime/DeviceStruct.h"
 #include "runtime/Program.h"
@@ -11,20 +12,24 @@ namespace OpenMMPolar {
  */
 class Mover {
 public:
-    explicit Mover(Device& device);
+    Mover(Device& device, Flight& flight);
 
     /** OpenMM's constraints may wait for the device, and its virtual sites take the box by value. */
     bool canBeReplayed() const { return !isConstrained && !hasVirtualSites; }
     void enqueueBeginning(const StepConstants& values);
     void enqueueAdvance(const Advance& what);
+    /** Gives back the velocities with which a flight has stalled. */
+    void enqueueRecall();
     bool haveMoved();
 
 private:
     KernelArgs stateArgs();
     KernelArgs moveArgs();
+    KernelArg particlesArg();
     void launchAdvance(const Advance& what);
 
     Device& device;
+    Flight& flight;
     const bool isConstrained, hasVirtualSites;
     double tolerance = 0.0;
     int numChecks = 0;

@@ -7,8 +7,12 @@ namespace OpenMMPolar {
 
 namespace {
 
+/// OpenMM reorders its atoms after this many steps, on the host, if a force has a cutoff.
+constexpr int ReorderInterval = 250;
+
 struct StepEngine {
-    explicit StepEngine(Device& device) : mover(device), queue(device, 0), innerSteps(device), ends(device) {}
+    StepEngine(Device& device, Flight& flight)
+        : mover(device, flight), queue(device, 0), innerSteps(device), ends(device) {}
 
     Mover mover;
     std::list<Surrogate> surrogates;
@@ -22,7 +26,7 @@ public:
         : DeviceKernel(platform, std::move(shared)) {
         const auto selected = device().backend().select();
         device().context().initializeContexts();
-        engine = std::make_unique<StepEngine>(device());
+        engine = std::make_unique<StepEngine>(device(), stages->flight);
     }
 
     void setSurrogates(std::vector<SurrogateModel> models) override {
@@ -30,7 +34,8 @@ public:
             engine->queue.join();
             engine->surrogates.clear();
             for (SurrogateModel& model : models)
-                engine->surrogates.emplace_back(device(), stages->order(model.isPeriodic()), std::move(model));
+                engine->surrogates.emplace_back(device(), stages->order(model.isPeriodic()), stages->flight,
+                                                std::move(model));
         });
     }
 
@@ -85,7 +90,7 @@ public:
         device().guard(Approximating, [&] {
             engine->queue.join();
             for (Surrogate& surrogate : engine->surrogates)
-                while (!surrogate.confirmList())
+                while (!stages->flight.isOn() && !surrogate.confirmList())
                     surrogate.enqueueListAndSums();
         });
     }
@@ -100,6 +105,28 @@ public:
         });
     }
 
+    int longestFlight(int numForces) override {
+        OpenMM::ComputeContext& context = device().context();
+        if (!engine->mover.canBeReplayed() || context.getNumContexts() > 1 || device().isStepping())
+            return 0;
+        sinceReordering = context.getStepsSinceReorder();
+        const int logged = MaxLoggedEvaluations / std::max(numForces, 1);
+        return context.getNonbondedUtilities().getUseCutoff() ? std::min(logged, ReorderInterval - sinceReordering)
+                                                              : logged;
+    }
+
+    int land(int enqueued) override {
+        int succeeded = 0;
+        device().guard("completing several steps", [&] {
+            succeeded = stages->flight.land(enqueued);
+            if (succeeded >= enqueued)
+                return;
+            engine->mover.enqueueRecall();
+            device().context().setStepsSinceReorder(sinceReordering + succeeded + 1);
+        });
+        return succeeded;
+    }
+
     bool haveMoved() override {
         return query("comparing the positions", [&] { return engine->mover.haveMoved(); });
     }
@@ -112,15 +139,17 @@ public:
 private:
     static constexpr const char *Moving = "moving the particles", *Approximating = "computing the surrogate";
 
+    int sinceReordering = 0; ///< OpenMM's count of steps, before a flight
+
     void startSurrogates() {
         stages->reset();
         for (Surrogate& surrogate : engine->surrogates) {
             if (surrogate.suitBox())
                 forgetReplays();
-            surrogate.order.update();
+            surrogate.order.update(SpatialOrder::Step);
         }
         engine->queue.fork([&] {
-            engine->ends.run({}, [&] {
+            engine->ends.run({stages->flight.isOn() ? 1 : 0}, [&] {
                 for (Surrogate& surrogate : engine->surrogates)
                     surrogate.enqueueListAndSums();
             });

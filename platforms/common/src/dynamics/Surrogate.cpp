@@ -14,12 +14,13 @@ constexpr double UsualRow = 170.0;
 
 } // namespace
 
-Surrogate::Surrogate(Device& device, SpatialOrder& order, SurrogateModel newModel)
-    : order(order), device(device), model(std::move(newModel)), multipoles(device), vdw(device, model.vdw),
-      partners(device), classScales(device, "classScales", Types::Real2, 0),
-      pushes(device, "pushes", Types::Real2, device.numAtoms()), softCore(device, "softCore", Types::Real2, 1),
-      rows(device, "rows", Types::Int, 0), rowLengths(device, "rowLengths", Types::Int, device.numAtoms()),
-      longest(device, "longest", Types::Int, 1), positions(device, "positions", Types::Position, device.numAtoms()),
+Surrogate::Surrogate(Device& device, SpatialOrder& order, Flight& flight, SurrogateModel newModel)
+    : order(order), device(device), flight(flight), model(std::move(newModel)),
+      reach(order.neighbors, model.range() + Skin), multipoles(device), vdw(device, model.vdw), partners(device),
+      classScales(device, "classScales", Types::Real2, 0), pushes(device, "pushes", Types::Real2, device.numAtoms()),
+      softCore(device, "softCore", Types::Real2, 1), rows(device, "rows", Types::Int, 0),
+      rowLengths(device, "rowLengths", Types::Int, device.numAtoms()), longest(device, "longest", Types::Int, 1),
+      positions(device, "positions", Types::Position, device.numAtoms()),
       sortedIndex(device, "sortedIndex", Types::Int, device.numAtoms()),
       contextSlots(device, "contextSlots", Types::Int, device.numAtoms()),
       places(device, "places", Types::Position, device.numAtoms()),
@@ -90,11 +91,12 @@ Workload Surrogate::work(int numLanes) const {
 void Surrogate::enqueueListAndSums() {
     Workload search = work(device.layout().search);
     search.cost += order.isPeriodic() ? 0.0 : 0.1 * device.numAtoms();
-    listProgram->launchRange("listSurrogatePairs", search, order.args(), order.cellStarts, order.contextSlots,
-                             partners.args(), named("cutoff", model.range() + Skin), named("capacity", capacity), rows,
+    listProgram->launchRange("listSurrogatePairs", search, order.args(), order.neighbors.args(), order.contextSlots,
+                             partners.args(), named("cutoff", reach.distance), named("capacity", capacity), rows,
                              rowLengths, longest, named("keptPositions", positions), named("keptIndex", sortedIndex),
-                             named("keptSlots", contextSlots));
-    readback->start(longest.get());
+                             named("keptSlots", contextSlots), flight.record);
+    if (!flight.isOn())
+        readback->start(longest.get());
     enqueuePairs();
 }
 
@@ -105,6 +107,10 @@ bool Surrogate::confirmList() {
     // This waits for the sums, which still read the rows.
     longest.clear();
     longest.downloadInts();
+    order.neighbors.grow();
+    order.update();
+    if (needed <= capacity)
+        return false;
     const int before = capacity;
     setCapacity(needed);
     try {

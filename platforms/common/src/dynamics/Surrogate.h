@@ -2,6 +2,7 @@
 #define OPENMMPOLAR_COMMON_SURROGATE_H_
 
 #include "electrostatics/sites/MultipoleParameters.h"
+#include "evaluation/Flight.h"
 #include "neighbors/PartnerTable.h"
 #include "neighbors/SpatialOrder.h"
 #include "openmmapi/src/dynamics/SurrogateModel.h"
@@ -13,7 +14,7 @@ namespace OpenMMPolar {
 /** Evaluates a SurrogateModel (surrogate.cc), with a pair list that lasts for one step. */
 class Surrogate {
 public:
-    Surrogate(Device& device, SpatialOrder& order, SurrogateModel newModel);
+    Surrogate(Device& device, SpatialOrder& order, Flight& flight, SurrogateModel newModel);
 
     void setControls(const SurrogateControls& newControls);
     /** Makes the kernels suit the box. Returns whether that has changed their launches. */
@@ -21,7 +22,7 @@ public:
 
     /** At either end of a step: lists the pairs of the spatial order, which must be current, and sums over them. */
     void enqueueListAndSums();
-    /** Waits for that list. If it did not fit, this makes room and returns false. */
+    /** Waits for that list. If it did not fit, this makes room and returns false. Not in a flight. */
     bool confirmList();
     /** Within a step: sums over the listed pairs at the Context's positions. */
     void enqueueSums();
@@ -38,7 +39,9 @@ private:
     void enqueuePairs();
 
     Device& device;
+    Flight& flight;
     const SurrogateModel model;
+    const VerletList::Reach reach;
     std::optional<SurrogateControls> controls;
     BoxShape shape = BoxShape::None;
     int capacity = 0;

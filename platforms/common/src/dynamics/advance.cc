@@ -2,6 +2,7 @@
 #include "primitives/contextForces.cc"
 
 #include "physics/core/noise.h"
+#include "primitives/flight.h"
 
 // See StepConstants.
 typedef struct {
@@ -41,21 +42,29 @@ FUNCTION void moveBy(int slot, mixed4 move, STATE_ARGS) {
 }
 
 // All that changes from one step to the next arrives here, so the launches that follow can be replayed.
-KERNEL void beginStep(real innerStep, real loss, real noise, int4 noiseIndex, GLOBAL Constants* RESTRICT constants) {
+KERNEL void beginStep(real innerStep, real loss, real noise, int4 noiseIndex, GLOBAL Constants* RESTRICT constants,
+                      FLIGHT_ARG, int step) {
     if (GLOBAL_ID > 0)
         return;
     const Constants values = {noiseIndex, innerStep, loss, noise};
     *constants = values;
+    flight->step = step;
 }
 
 // total is in System order. With isConstrained, the particles do not move yet.
 KERNEL void advance(STATE_ARGS, FORCE_ARGS, GLOBAL const int* RESTRICT particleInSlot, GLOBAL mixed4* RESTRICT total,
                     GLOBAL mixed4* RESTRICT evaluatedAt, MOVE_ARGS, real weight, int keepsTotal, real kick, int drift,
-                    int isConstrained) {
+                    int isConstrained, FLIGHT_ARG) {
     const int slot = GLOBAL_ID;
     if (slot >= numAtoms)
         return;
     const int particle = particleInSlot[slot];
+    if (flight->stalledAt != 0) {
+        // A CMMotionRemover goes on changing the velocities, so they are put aside.
+        if (flight->stalledAt == flight->step)
+            total[particle] = velm[slot];
+        return;
+    }
     const Constants c = *constants;
     const mixed4 zero = make_mixed4(0, 0, 0, 0);
     const mixed4 fresh = make_mixed4((mixed)(mm_long)forces[slot], (mixed)(mm_long)forces[slot + paddedNumAtoms],
@@ -89,6 +98,13 @@ KERNEL void advance(STATE_ARGS, FORCE_ARGS, GLOBAL const int* RESTRICT particleI
             moveBy(slot, move, STATE);
     }
     velm[slot] = v;
+}
+
+// After a flight has stalled.
+KERNEL void recallVelocities(STATE_ARGS, GLOBAL const int* RESTRICT particleInSlot,
+                             GLOBAL const mixed4* RESTRICT total) {
+    if (GLOBAL_ID < numAtoms)
+        velm[GLOBAL_ID] = total[particleInSlot[GLOBAL_ID]];
 }
 
 // What the constraints have done to the moves goes into the velocities too.

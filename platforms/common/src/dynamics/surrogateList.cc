@@ -1,8 +1,8 @@
 // Lists the surrogate's pairs, from both ends. The list and its order of the atoms serve all the middle steps of a
 // step.
-#include "neighbors/box.cc"
 #include "neighbors/partners.cc"
-#include "primitives/laneGroups.cc"
+#include "neighbors/verletList.cc"
+#include "primitives/failures.cc"
 
 typedef struct {
     Partners partners;
@@ -40,13 +40,12 @@ FUNCTION void visit(Visitor* v, LaneGroup lanes, int j, Neighbor neighbor, real3
 #include "neighbors/search.cc"
 
 // It also copies the order, which other evaluations may change within the step. longest gets the length of any row that
-// does not fit.
-KERNEL void BOUNDED(SEARCH_BLOCKS) listSurrogatePairs(RANGE_ARGS, ORDER_ARGS, GLOBAL const int* RESTRICT cellStarts,
-                                                      GLOBAL const int* RESTRICT contextSlots, PARTNER_ARGS,
-                                                      real cutoff, int capacity, GLOBAL int* RESTRICT rows,
-                                                      GLOBAL int* RESTRICT rowLengths, GLOBAL int* RESTRICT longest,
-                                                      GLOBAL Position* RESTRICT keptPositions,
-                                                      GLOBAL int* RESTRICT keptIndex, GLOBAL int* RESTRICT keptSlots) {
+// does not fit, or 1 if the Verlet list has overflowed.
+KERNEL void BOUNDED(SEARCH_BLOCKS)
+listSurrogatePairs(RANGE_ARGS, ORDER_ARGS, VERLET_ARGS, GLOBAL const int* RESTRICT contextSlots, PARTNER_ARGS,
+                   real cutoff, int capacity, GLOBAL int* RESTRICT rows, GLOBAL int* RESTRICT rowLengths,
+                   GLOBAL int* RESTRICT longest, GLOBAL Position* RESTRICT keptPositions,
+                   GLOBAL int* RESTRICT keptIndex, GLOBAL int* RESTRICT keptSlots, FLIGHT_ARG) {
     SEARCH_BUFFERS;
     const LaneGroup lanes = JOIN_LANE_GROUP(SEARCH_LANES);
     const Position position = positions[lanes.sorted];
@@ -69,10 +68,12 @@ KERNEL void BOUNDED(SEARCH_BLOCKS) listSurrogatePairs(RANGE_ARGS, ORDER_ARGS, GL
         const int entry = k < end ? partnerEntries[k] : particle;
         append(&v, k < end && entryClass(entry) != 1, entry - entryIndex(entry) + sortedIndex[entryIndex(entry)]);
     }
-    searchAround(&v, lanes, cutoff, numAtoms, positions, cellStarts, box, searchBuffers);
+    SEARCH_AROUND(&v, lanes, cutoff, cutoff, positions);
     if (!lanes.leads)
         return;
     rowLengths[lanes.sorted] = min(v.length, capacity);
-    if (v.length > capacity)
-        ATOMIC_MAX(longest, v.length);
+    if (v.length > capacity || VERLET_LIST_OVERFLOWED) {
+        ATOMIC_MAX(longest, v.length > capacity ? v.length : 1);
+        stallFlight(flight);
+    }
 }

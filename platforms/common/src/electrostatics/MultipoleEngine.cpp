@@ -12,6 +12,11 @@ namespace {
 /// After the mesh overflows, its sums get this much coarser, up to the limit.
 constexpr double HeadroomStep = 16.0, MaxHeadroom = 1e12;
 
+/** The squared norm of the true residual over that of the target; 0 unless the solver has only estimated it. */
+double shareOfTarget(const Status& status) {
+    return static_cast<double>(std::max(status.trueResiduals[0], status.trueResiduals[1])) / WHOLE_TARGET;
+}
+
 } // namespace
 
 Defines MultipoleEngine::variantOf(const Model& model) {
@@ -29,11 +34,11 @@ MultipoleEngine::MultipoleEngine(SharedStages& stages, const Model& model, const
 MultipoleEngine::MultipoleEngine(SharedStages& stages, const Model& model, const MultipoleVariant& variant,
                                  const Defines& defines)
     : stages(stages), device(stages.device), order(stages.order(model.boundary.periodic)), variant(variant),
-      pipeline(device, order, model, variant, defines) {}
+      pipeline(stages, order, model, variant, defines) {}
 
 void MultipoleEngine::upload(const Model& newModel) {
     model = &newModel;
-    schedule.clear();
+    past = {};
     givenDipoleEngine.reset();
     pipeline.upload(newModel);
 }
@@ -50,59 +55,76 @@ MultipoleEngine& MultipoleEngine::companion() {
     return *givenDipoleEngine;
 }
 
-void MultipoleEngine::start(Outputs wanted, ForceLimit& limit) {
+void MultipoleEngine::start(Outputs wanted, bool isStep, ForceLimit& limit, SolverStatistics& statistics) {
     wanted.virial = wanted.forces && std::exchange(expectsVirialQuery, false);
     if (variant.derivatives && variant.hasField)
         order.updateUnwrapping();
-    begin({wanted, false}, &limit);
+    begin({wanted, false, isStep}, statistics, &limit);
 }
 
 Summation MultipoleEngine::derivativeSummation(int index) {
     // One of OpenMM's evaluations leaves the terms of the last derivative. Nothing overwrites those of an only one.
-    const bool hasTerms = !request.isQuery && model->derivativeNames.size() == 1;
-    return {{DerivativeTotal, index, hasTerms ? 1 : 0}, variant.hasField, [this, index, hasTerms] {
-                if (!hasTerms)
-                    sites.enqueueDerivative(index);
+    const bool hasTerms = !solve.request.isQuery && model->derivativeNames.size() == 1;
+    if (hasTerms)
+        return {{DerivativeTotal, index, 1}, variant.hasField, [] {}, DerivativeTotal};
+    return {{DerivativeTotal, index}, variant.hasField, [this, index] {
+                sites.enqueueDerivative(index);
                 totals.enqueueSum(DerivativeTotal);
             }};
 }
 
 double MultipoleEngine::evaluate(Outputs wanted, SolverStatistics& statistics) {
-    begin({wanted, true});
+    begin({wanted, true}, statistics);
     return finish(statistics);
 }
 
 double MultipoleEngine::addResults(Outputs wanted) {
-    request = {wanted, true};
-    pipeline.enqueueResults(request);
-    results.enqueueStatus();
+    solve.request = {wanted, true};
+    pipeline.enqueueResultsAlone(solve.request);
     SolverStatistics uncounted;
     complete(uncounted);
     return readEnergy();
 }
 
-void MultipoleEngine::begin(const Request& newRequest, ForceLimit* limit) {
-    request = newRequest;
+void MultipoleEngine::begin(const Request& request, SolverStatistics& statistics, ForceLimit* limit) {
     results.beginEvaluation(limit);
-    plan = usesPredictor() ? schedule.plan(now) : PredictorSchedule::Plan();
+    const Flight& flight = stages.flight;
+    if (flight.isOn() && std::exchange(assumedFlight, flight.number()) != flight.number())
+        assumedPast = past;
+    const Past& known = flight.isOn() ? assumedPast : past;
+    Beginning beginning;
+    beginning.plan = usesPredictor() ? known.schedule.plan(now) : PredictorSchedule::Plan();
     if (!usesPredictor() || !request.wanted.forces || request.isQuery)
-        plan.storeSlot = -1;
+        beginning.plan.storeSlot = -1;
+    beginning.target2 = device.numAtoms() * std::pow(model->targetResidual / ResidualDebyePerENm, 2);
+    if (beginning.plan.hasGuess && request.hasResults() &&
+        SolverShortcuts::canVerify(*model, device.isDouble(Scalar::Real)))
+        beginning.margin = known.shortcuts.margin(now);
+    solve = {now, currentBox(device.context()), request, beginning};
     headroom = 1.0;
-    startAttempt();
+    startAttempt(statistics);
+    if (flight.isOn())
+        solve.addTo(assumedPast);
 }
 
-void MultipoleEngine::startAttempt() {
-    pipeline.enqueueBeginning(plan, headroom);
-    progress = {plan.hasGuess ? 1 : 0, 0, true};
-    const int last = variant.iterates() ? std::min(forecast.expected(plan.hasGuess, request.wanted.forces),
-                                                   model->maxIterations - progress.earlierIterations)
-                                        : std::max(sites.induced.numOrders() - 1, 0);
-    enqueuePasses(0, last, true);
+PassForecast& MultipoleEngine::forecastFor(const Solve& kind) {
+    return forecasts.at((kind.beginning.plan.hasGuess ? 4 : 0) + (kind.beginning.margin > 0.0 ? 2 : 0) +
+                        (kind.request.wanted.forces ? 1 : 0));
 }
 
-void MultipoleEngine::enqueuePasses(int first, int last, bool withSetup) {
-    progress.lastEnqueued = last;
-    pipeline.enqueuePasses(request, first, last, withSetup);
+void MultipoleEngine::startAttempt(SolverStatistics& statistics) {
+    solve.earlierIterations = solve.beginning.plan.hasGuess ? 1 : 0;
+    solve.isFirstCycle = true;
+    solve.hasMissed = false;
+    pipeline.enqueueBeginning(
+        solve.request, solve.beginning, headroom,
+        [this, begun = solve, &statistics](const Status& status) { takeIn(begun, status, statistics); });
+    Passes passes = {0, std::max(sites.induced.numOrders() - 1, 0)};
+    if (variant.iterates()) {
+        passes = forecastFor(solve).expected(stages.flight.isOn());
+        passes.last = std::min(passes.last, model->maxIterations - solve.earlierIterations);
+    }
+    pipeline.enqueuePasses(solve.request, passes, true);
 }
 
 Status MultipoleEngine::complete(SolverStatistics& statistics) {
@@ -113,13 +135,13 @@ Status MultipoleEngine::complete(SolverStatistics& statistics) {
         if (status.culprit[DegenerateFrame] != Unset)
             failDegenerateFrame(results.structure(), *model, status.culprit[DegenerateFrame]);
         results.checkSeparations(status);
-        if (retryIfOutOfRoom(status))
+        if (makeRoom(status)) {
+            startAttempt(statistics);
             continue;
+        }
         if (status.failed != 0)
             failures().checkStability(status);
-        if (progress.isFirstCycle)
-            outcome = {status.moved != 0, status.guessError};
-        if (status.solved != 0)
+        if (status.solved != 0 && shareOfTarget(status) < 1.0)
             break;
         continueSolve(status, statistics);
     }
@@ -129,13 +151,31 @@ Status MultipoleEngine::complete(SolverStatistics& statistics) {
 }
 
 double MultipoleEngine::finish(SolverStatistics& statistics) {
+    contact = Unset;
+    if (stages.flight.isOn())
+        return 0.0;
     const Status status = complete(statistics);
-    const int passes = variant.iterates() ? status.lastPass : progress.lastEnqueued;
-    recordStatistics(status, progress.earlierIterations + passes, statistics);
-    forecast.record(plan.hasGuess, request.wanted.forces, progress.isFirstCycle ? passes : MaxDirections);
-    if (plan.storeSlot >= 0)
-        schedule.record(now, currentBox(device.context()), outcome);
+    takeIn(solve, status, statistics);
     return readEnergy();
+}
+
+void MultipoleEngine::takeIn(Solve done, const Status& status, SolverStatistics& statistics) {
+    const int passes = variant.iterates() ? status.lastPass : std::max(sites.induced.numOrders() - 1, 0);
+    recordStatistics(status, done.earlierIterations + passes, statistics);
+    if (done.isFirstCycle) {
+        done.outcome = {status.moved != 0, status.guessError};
+        forecastFor(done).record(passes, status.firstCoarse);
+    } else if (!done.hasMissed) {
+        forecastFor(done).record(MaxDirections, Unset);
+    }
+    done.addTo(past);
+}
+
+void MultipoleEngine::Solve::addTo(Past& past) const {
+    if (beginning.plan.storeSlot >= 0)
+        past.schedule.record(now, box, outcome);
+    if (request.isStep)
+        past.shortcuts.record(now, hasMissed);
 }
 
 void MultipoleEngine::checkContacts() {
@@ -144,7 +184,7 @@ void MultipoleEngine::checkContacts() {
 }
 
 double MultipoleEngine::readEnergy() {
-    if (!request.wanted.energy)
+    if (!solve.request.wanted.energy)
         return 0.0;
     const bool isInField = currentControls().field != OpenMM::Vec3();
     const Sums sums = totals.read({{}, isInField, [&] {
@@ -159,8 +199,8 @@ double MultipoleEngine::externalEnergy(const Sums& sums) const {
     return -currentControls().field.dot(sums.vector(ChargeDipoleTotal) + sums.vector(SiteDipoleTotal));
 }
 
-bool MultipoleEngine::retryIfOutOfRoom(const Status& status) {
-    if (status.farNeeded != 0 || status.nearNeeded != 0) {
+bool MultipoleEngine::makeRoom(const Status& status) {
+    if (status.searchOverflow != 0 || status.farNeeded != 0 || status.nearNeeded != 0) {
         pipeline.growLists(status);
     } else if (status.gridOverflow != 0 && status.culprit[Catastrophe] == Unset) {
         headroom *= HeadroomStep;
@@ -170,28 +210,36 @@ bool MultipoleEngine::retryIfOutOfRoom(const Status& status) {
     } else {
         return false;
     }
-    startAttempt();
     return true;
 }
 
 void MultipoleEngine::continueSolve(const Status& status, SolverStatistics& statistics) {
-    const int iterations = progress.earlierIterations + progress.lastEnqueued;
+    const int iterations = solve.earlierIterations + status.lastPass, next = status.lastPass + 1;
     if (iterations >= model->maxIterations || !std::isfinite(status.residualNorm)) {
         recordStatistics(status, iterations, statistics);
         failures().checkStability(status);
         failures().reportNotConverged(statistics);
     }
-    if (progress.lastEnqueued < MaxDirections) {
-        enqueuePasses(progress.lastEnqueued + 1, progress.lastEnqueued + 1, false);
+    if (solve.isFirstCycle)
+        solve.outcome = {status.moved != 0, status.guessError};
+    const bool hasJustMissed = status.solved != 0;
+    solve.hasMissed = solve.hasMissed || hasJustMissed;
+    pipeline.enqueueResumption(solve.hasMissed ? 0.0 : solve.beginning.margin);
+    if (next <= MaxDirections && !hasJustMissed) {
+        const bool isCoarse = status.firstCoarse <= next;
+        pipeline.enqueuePasses(solve.request, {next, next, isCoarse ? 0 : next, isCoarse ? next : Unset}, false);
     } else {
-        progress = {iterations + 1, 0, false};
-        enqueuePasses(0, 0, false);
+        solve.earlierIterations = iterations + 1;
+        solve.isFirstCycle = false;
+        pipeline.enqueuePasses(solve.request, {}, false);
     }
 }
 
 void MultipoleEngine::recordStatistics(const Status& status, int iterations, SolverStatistics& statistics) const {
+    const double norm =
+        status.isEstimated != 0 ? std::sqrt(shareOfTarget(status) * status.target2) : status.residualNorm;
     statistics.iterations = iterations;
-    statistics.residual = ResidualDebyePerENm * status.residualNorm / std::sqrt(device.numAtoms());
+    statistics.residual = ResidualDebyePerENm * norm / std::sqrt(device.numAtoms());
     statistics.totalSolves++;
     statistics.totalIterations += iterations;
 }

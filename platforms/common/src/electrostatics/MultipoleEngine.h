@@ -4,6 +4,7 @@
 #include "electrostatics/MultipolePipeline.h"
 #include "electrostatics/SolveFailures.h"
 #include "evaluation/SharedStages.h"
+#include "openmmapi/src/electrostatics/SolverShortcuts.h"
 #include "solver/PassForecast.h"
 
 namespace OpenMMPolar {
@@ -28,8 +29,8 @@ public:
     void setControls(const MultipoleControls& controls) { pipeline.setControls(controls); }
     void setInstant(Instant instant) { now = instant; }
 
-    /** Enqueues one of OpenMM's evaluations. */
-    void start(Outputs wanted, ForceLimit& limit);
+    /** Enqueues one of OpenMM's evaluations. In a flight, the statistics change when that lands. */
+    void start(Outputs wanted, bool isStep, ForceLimit& limit, SolverStatistics& statistics);
     /** Hands its results to OpenMM. Returns the energy in kJ/mol, if it was wanted. */
     double finish(SolverStatistics& statistics);
     /** After that, throws if sites have collapsed onto each other. */
@@ -43,32 +44,45 @@ public:
     double addResults(Outputs wanted);
     /** The next evaluation of forces then computes the virial on the way. */
     void expectVirialQuery() { expectsVirialQuery = true; }
-    bool hasVirial() const { return request.wanted.virial; }
+    bool hasVirial() const { return solve.request.wanted.virial; }
     /** Whether the last evaluation went on from the dipoles to the potentials at the sites. */
-    bool hasResults() const { return request.hasResults(); }
+    bool hasResults() const { return solve.request.hasResults(); }
     Summation derivativeSummation(int index);
     /** An engine for the same sites that does not solve, but takes the dipoles that it is given. */
     MultipoleEngine& companion();
     const MultipoleControls& currentControls() const { return pipeline.currentControls(); }
 
 private:
-    /** How far a solve has come. A cycle is pass 0 and the passes that follow it, up to MaxDirections. */
-    struct Progress {
-        int earlierIterations = 0; ///< up to and including this cycle's pass 0
-        int lastEnqueued = 0;
-        bool isFirstCycle = true;
+    /** What solves leave for those that follow. */
+    struct Past {
+        PredictorSchedule schedule;
+        SolverShortcuts shortcuts;
     };
 
-    void begin(const Request& newRequest, ForceLimit* limit = nullptr);
-    void startAttempt();
+    /** One solve. A cycle is pass 0 and the passes that follow it, up to MaxDirections. */
+    struct Solve {
+        Instant now;
+        PeriodicBox box{};
+        Request request;
+        Beginning beginning;
+        int earlierIterations = 0; ///< up to and including this cycle's pass 0
+        bool isFirstCycle = true, hasMissed = false;
+        PredictorSchedule::Outcome outcome = {true, 0.0};
+
+        void addTo(Past& past) const;
+    };
+
+    void begin(const Request& request, SolverStatistics& statistics, ForceLimit* limit = nullptr);
+    void startAttempt(SolverStatistics& statistics);
+    PassForecast& forecastFor(const Solve& kind);
     /** Waits until the dipoles are solved, doing what the status calls for on the way. */
     Status complete(SolverStatistics& statistics);
+    void takeIn(Solve done, const Status& status, SolverStatistics& statistics);
     double readEnergy();
     /** The energy of the permanent moments in the external field, from the dipole sums. */
     double externalEnergy(const Sums& sums) const;
-    void enqueuePasses(int first, int last, bool withSetup);
-    /** Returns whether the attempt had to be started again. */
-    bool retryIfOutOfRoom(const Status& status);
+    /** Returns whether the attempt must be started again. */
+    bool makeRoom(const Status& status);
     void continueSolve(const Status& status, SolverStatistics& statistics);
     void recordStatistics(const Status& status, int iterations, SolverStatistics& statistics) const;
     SolveFailures failures() { return {*model, variant.numSets, sites, results}; }
@@ -89,17 +103,16 @@ public:
 private:
     std::unique_ptr<MultipoleEngine> givenDipoleEngine;
     bool expectsVirialQuery = false;
-    PredictorSchedule schedule;
-    PassForecast forecast;
+    Past past;
+    Past assumedPast; ///< if all steps of the flight with this number succeed
+    long long assumedFlight = -1;
+    std::array<PassForecast, 8> forecasts;
 
     // The evaluation in progress.
     Instant now;
-    Request request;
-    PredictorSchedule::Plan plan;
-    Progress progress;
+    Solve solve;
     double headroom = 1.0;
     int contact = Unset; ///< see Status
-    PredictorSchedule::Outcome outcome{};
 };
 
 } // namespace OpenMMPolar

@@ -16,7 +16,7 @@ public:
 
     double execute(ContextImpl& /*context*/, bool includeForces, bool includeEnergy) override {
         device().guard("starting the multipole force", [&] {
-            controlledEngine().start({includeEnergy, includeForces}, forceLimit);
+            controlledEngine().start({includeEnergy, includeForces}, isStep, forceLimit, statistics);
         });
         return stages->finishLater("solving for the induced dipoles", [this] {
             const double energy = engine->finish(statistics);

@@ -36,20 +36,23 @@ bool isOrdinary(const MultipoleControls& controls, double effectiveCharge) {
 
 } // namespace
 
-MultipolePipeline::MultipolePipeline(Device& device, SpatialOrder& order, const MultipoleModel& model,
+MultipolePipeline::MultipolePipeline(SharedStages& stages, SpatialOrder& order, const MultipoleModel& model,
                                      const MultipoleVariant& variant, const Defines& defines)
-    : totals(device, order), results(device, order, totals, MultipoleForceName, MultipoleSites::SharesPerSite),
-      sites(device, order, results, totals, variant, defines), order(order), variant(variant),
-      lists(device, order, model.boundary.cutoff, variant.iterates(), defines),
-      realSpace(device, lists, sites, results.status, defines), longRangeQueue(device, 2), statusQueue(device, 2),
-      graphs(device) {
+    : totals(stages.device, order), results(stages, order, totals, MultipoleForceName, MultipoleSites::SharesPerSite),
+      sites(stages.device, order, results, totals, variant, defines), flight(stages.flight), order(order),
+      variant(variant), lists(stages.device, order, model.boundary.cutoff, variant.iterates(), defines),
+      realSpace(stages.device, lists, sites, results.status, defines), longRangeQueue(stages.device, 2),
+      statusQueue(stages.device, 2), graphs(stages.device) {
+    lists.followHistory(variant.iterates() && model.usePredictor);
     if (variant.ewald)
-        longRange = std::make_unique<Ewald>(device, order, sites, results.status, totals, model, variant, defines);
+        longRange =
+            std::make_unique<Ewald>(stages.device, order, sites, results.status, totals, model, variant, defines);
     DeviceArray& controlTables = sites.parameters.controls;
     if (variant.iterates())
-        solver = std::make_unique<DiisSolver>(device, sites.induced, lists, controlTables, results.status, defines);
+        solver =
+            std::make_unique<DiisSolver>(stages.device, sites.induced, lists, controlTables, results.status, defines);
     else if (variant.solves())
-        solver = std::make_unique<PerturbationSolver>(device, sites.induced, controlTables, results.status,
+        solver = std::make_unique<PerturbationSolver>(stages.device, sites.induced, controlTables, results.status,
                                                       variant.extrapolated, defines);
 }
 
@@ -61,6 +64,7 @@ void MultipolePipeline::upload(const MultipoleModel& newModel) {
     controls.reset();
     sites.upload(newModel);
     lists.upload(newModel.boundary.cutoff, newModel.scaledPairs);
+    lists.followHistory(variant.iterates() && newModel.usePredictor);
     realSpace.upload(newModel);
     if (longRange)
         longRange->upload(newModel);
@@ -76,32 +80,65 @@ void MultipolePipeline::setControls(const MultipoleControls& newControls) {
     controls = newControls;
 }
 
-void MultipolePipeline::enqueueBeginning(const PredictorSchedule::Plan& plan, double headroom) {
-    totals.forget();
-    if (longRange)
-        longRange->prepare(*controls, headroom);
-    order.update();
-    sites.enqueueBeginning(plan);
+void MultipolePipeline::growLists(const Status& status) {
+    if (status.searchOverflow != 0)
+        order.neighbors.grow();
+    else
+        lists.grow(status);
 }
 
-void MultipolePipeline::enqueuePasses(const Request& request, int first, int last, bool withSetup) {
+// Only a solve gives warning of an overflow.
+bool MultipolePipeline::mayOverflowUnseen() const {
+    return !solver || !isOrdinary(*controls, effectiveCharge);
+}
+
+void MultipolePipeline::enqueueBeginning(const Request& request, Beginning values, double headroom,
+                                         const Flight::Reader& read) {
+    totals.forget();
+    if (longRange) {
+        longRange->prepare(*controls, headroom);
+        values.coarseError = longRange->coarseError();
+    }
+    values.isExtreme = flight.isOn() && mayOverflowUnseen();
+    margin = values.margin;
+    order.update(SpatialOrder::purposeOf(request.wanted.forces && !request.isQuery, request.isStep));
+    sites.enqueueBeginning(values, read);
+}
+
+void MultipolePipeline::enqueueResumption(double newMargin) {
+    margin = newMargin;
+    solver->enqueueResumption(margin);
+}
+
+void MultipolePipeline::enqueuePasses(const Request& request, const Passes& passes, bool withSetup) {
+    // The host reads the status as soon as it is known. Whoever wants more than forces waits for the end anyway.
+    enum Reading { AfterPasses, AfterSums, AtEnd, Never };
     const Outputs wanted = request.wanted;
-    const bool isQuery = request.isQuery;
-    // Whoever wants more than forces waits for the end anyway. And only a solve gives warning of an overflow.
-    const bool readsEarly =
-        wanted.forces && !wanted.energy && !isQuery && solver && isOrdinary(*controls, effectiveCharge);
-    graphs.run({first, last, (withSetup ? 1 : 0) + (isQuery ? 2 : 0) + (readsEarly ? 4 : 0), wanted.index()}, [&] {
-        for (int pass = first; pass <= last; pass++)
-            enqueuePass(request, pass, withSetup && pass == 0);
-        if (readsEarly) {
+    const bool hasShortcuts = margin > 0.0;
+    const bool readsEarly = wanted.forces && !wanted.energy && !request.isQuery && !mayOverflowUnseen();
+    const Reading reading = flight.isOn() ? Never : !readsEarly ? AtEnd : hasShortcuts ? AfterSums : AfterPasses;
+    const int options = (withSetup ? 1 : 0) + (request.isQuery ? 2 : 0) + (hasShortcuts ? 4 : 0) + 8 * reading;
+    graphs.run({passes.first, passes.last, passes.lastFine, passes.firstCoarse, options, wanted.index()}, [&] {
+        for (int pass = passes.first; pass <= passes.last; pass++)
+            enqueuePass(request, passes, pass, withSetup && pass == 0);
+        if (hasShortcuts)
+            solver->enqueueSources(passes.last + 1);
+        if (reading == AfterPasses)
             statusQueue.fork([&] { results.enqueueStatus(); });
-            enqueueResults(request);
-            statusQueue.join();
-        } else {
-            enqueueResults(request);
+        if (request.hasResults())
+            enqueueSums(wanted);
+        if (reading == AfterSums)
+            statusQueue.fork([&] { results.enqueueStatus(); });
+        enqueueHandover(request);
+        statusQueue.join();
+        if (reading == AtEnd)
             results.enqueueStatus();
-        }
     });
+}
+
+void MultipolePipeline::enqueueResultsAlone(const Request& request) {
+    enqueueSums(request.wanted);
+    results.enqueueStatus();
 }
 
 void MultipolePipeline::sideBySide(const std::function<void()>& ofPairs, const std::function<void()>& ofLongRange) {
@@ -111,7 +148,7 @@ void MultipolePipeline::sideBySide(const std::function<void()>& ofPairs, const s
     longRangeQueue.join();
 }
 
-void MultipolePipeline::enqueuePass(const Request& request, int pass, bool withSetup) {
+void MultipolePipeline::enqueuePass(const Request& request, const Passes& passes, int pass, bool withSetup) {
     const bool needsField = solver || (variant.givenDipoles && request.wanted.index() == 0);
     if (withSetup)
         sites.enqueuePreparation(lists.ranges);
@@ -125,33 +162,30 @@ void MultipolePipeline::enqueuePass(const Request& request, int pass, bool withS
                 realSpace.enqueueField(pass);
         },
         [&] {
-            if (withSetup)
-                longRange->enqueueSetup();
             if (needsField)
-                longRange->enqueueField(pass);
+                longRange->enqueueField(pass, passes);
         });
     if (solver)
-        solver->enqueueUpdate(pass);
+        solver->enqueueUpdate(pass, passes);
 }
 
-void MultipolePipeline::enqueueResults(const Request& request) {
-    if (!request.hasResults())
-        return;
-    // The solver leaves no field at sites whose polarizability is scaled to nothing.
-    const bool needsField = variant.derivatives && variant.mutual && model->numPolarizabilityGroups > 1;
+void MultipolePipeline::enqueueSums(Outputs wanted) {
     sideBySide(
         [&] {
-            if (solver && request.wanted.forces)
+            if (solver && wanted.forces)
                 solver->enqueueForces();
-            if (needsField)
-                realSpace.enqueueField(ResultsPass);
-            realSpace.enqueueForces(request.wanted);
+            realSpace.enqueueForces(wanted);
         },
-        [&] { longRange->enqueueForces(request.wanted, needsField); });
-    sites.enqueueFinish(request.wanted);
-    if (request.wanted.forces && !request.isQuery)
+        [&] { longRange->enqueueForces(wanted); });
+    sites.enqueueFinish(wanted);
+}
+
+void MultipolePipeline::enqueueHandover(const Request& request) {
+    if (request.isQuery)
+        return;
+    if (request.wanted.forces)
         results.enqueueForces();
-    for (int index = 0; !request.isQuery && index < static_cast<int>(model->derivativeNames.size()); index++) {
+    for (int index = 0; index < static_cast<int>(model->derivativeNames.size()); index++) {
         sites.enqueueDerivative(index);
         totals.enqueueDerivative(model->derivativeNames[index], results.status);
     }

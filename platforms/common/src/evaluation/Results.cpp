@@ -2,9 +2,9 @@
 
 namespace OpenMMPolar {
 
-Results::Results(Device& device, SpatialOrder& order, Totals& totals, const char* forceName, int sharesPerSite)
-    : device(device), order(order), totals(totals), forceName(forceName), program(device, "evaluation/results.cc", {}),
-      readback(device.backend().createReadback(sizeof(Status))),
+Results::Results(SharedStages& stages, SpatialOrder& order, Totals& totals, const char* forceName, int sharesPerSite)
+    : device(stages.device), flight(stages.flight), order(order), totals(totals), forceName(forceName),
+      program(device, "evaluation/results.cc", {}), readback(device.backend().createReadback(sizeof(Status))),
       shareStarts(device, "shareStarts", Types::Int, device.numAtoms() + 1),
       shareIndices(device, "shareIndices", Types::Int, 0),
       status(device, "status", {"Status", Scalar::Int, sizeof(Status) / sizeof(int)}, 1),
@@ -21,14 +21,24 @@ void Results::setReceivers(const std::vector<int>& receivers) {
 
 void Results::beginEvaluation(ForceLimit* newLimit) {
     limit = newLimit;
-    if (isUnfinished)
+    if (isUnfinished && !flight.isOn())
         status.clear();
     isUnfinished = true;
+    numEvaluations++;
+}
+
+KernelArgs Results::enroll(const Flight::Reader& read) {
+    const auto land = [this, read, number = numEvaluations](const Status& reported) {
+        read(reported);
+        if (number == numEvaluations)
+            endEvaluation(reported);
+    };
+    return kernelArgs(flight.record, status, named("logSlot", flight.isOn() ? flight.enroll(land) : -1));
 }
 
 void Results::enqueueForces() {
     program.launch("addForces", device.numAtoms(), device.numAtomsArg(), order.contextSlots, shareStarts, shareIndices,
-                   shares, device.forceArgs(), status);
+                   shares, device.forceArgs(), status, flight.record);
 }
 
 Status Results::waitForStatus() {

@@ -1,6 +1,7 @@
 #ifndef OPENMMPOLAR_COMMON_RESULTS_H_
 #define OPENMMPOLAR_COMMON_RESULTS_H_
 
+#include "evaluation/SharedStages.h"
 #include "evaluation/Totals.h"
 #include "openmmapi/src/core/Failures.h"
 #include "openmmapi/src/forces/ForceLimit.h"
@@ -12,12 +13,18 @@ namespace OpenMMPolar {
 class Results {
 public:
     /** Each site leaves sharesPerSite forces, for itself and for the particles that it depends on. */
-    Results(Device& device, SpatialOrder& order, Totals& totals, const char* forceName, int sharesPerSite);
+    Results(SharedStages& stages, SpatialOrder& order, Totals& totals, const char* forceName, int sharesPerSite);
 
     /** Takes the particle that receives each share, or -1. */
     void setReceivers(const std::vector<int>& receivers);
     /** Drops what an evaluation that ended in an exception has left to report. A query has no limit of its own. */
     void beginEvaluation(ForceLimit* newLimit = nullptr);
+    /**
+     * The last arguments of the kernel that begins an evaluation. In a flight, `read` gets the status at its end, and
+     * waitForStatus() must not be called.
+     */
+    KernelArgs enroll(const Flight::Reader& read);
+
     void enqueueForces();
 
     void enqueueStatus() { readback->start(status.get()); }
@@ -36,11 +43,13 @@ private:
     Status readStatus() { return *static_cast<const Status*>(readback->wait()); }
 
     Device& device;
+    Flight& flight;
     SpatialOrder& order;
     Totals& totals;
     const char* forceName;
     ForceLimit* limit = nullptr;
     bool isUnfinished = false;
+    long long numEvaluations = 0;
     Program program;
     std::unique_ptr<Backend::Readback> readback;
     DeviceArray shareStarts, shareIndices;

@@ -44,7 +44,7 @@ std::shared_ptr<SharedStages> SharedStages::of(ComputeContext& context, BackendF
 }
 
 SharedStages::SharedStages(ComputeContext& context, std::unique_ptr<Backend> backend)
-    : device(context, std::move(backend)), background(device, 0) {}
+    : device(context, std::move(backend)), background(device, 0), flight(device) {}
 
 SpatialOrder& SharedStages::order(bool periodic) {
     auto& order = orders.at(periodic ? 1 : 0);

@@ -1,6 +1,7 @@
 #ifndef OPENMMPOLAR_COMMON_SHAREDSTAGES_H_
 #define OPENMMPOLAR_COMMON_SHAREDSTAGES_H_
 
+#include "evaluation/Flight.h"
 #include "neighbors/SpatialOrder.h"
 
 namespace OpenMMPolar {
@@ -29,6 +30,7 @@ public:
     Device device;
     /// For work that can wait, to fill the gaps that the solver leaves.
     SideQueue background;
+    Flight flight;
 
 private:
     class Start;

@@ -1,21 +1,25 @@
 #include "evaluation/Totals.h"
 #include <algorithm>
-#include <numeric>
 
 namespace OpenMMPolar {
 
 namespace {
 
+// The totals are the inner loop, so that no addition waits for the one before.
 template <class Mixed>
-double addShares(const void* blockSums, int total) {
-    const Mixed* shares = static_cast<const Mixed*>(blockSums) + static_cast<ptrdiff_t>(total) * MaxSummingBlocks;
-    return std::accumulate(shares, shares + MaxSummingBlocks, 0.0);
+std::vector<double> addShares(const Mixed* shares, int count) {
+    std::vector<double> totals(count);
+    for (int block = 0; block < MaxSummingBlocks; block++)
+        for (int total = 0; total < count; total++)
+            totals[total] += shares[total * MaxSummingBlocks + block];
+    return totals;
 }
 
 } // namespace
 
-double addBlockSums(const Device& device, const void* blockSums, int total) {
-    return device.isDouble(Scalar::Mixed) ? addShares<double>(blockSums, total) : addShares<float>(blockSums, total);
+std::vector<double> addBlockSums(const Device& device, const void* blockSums, int count) {
+    return device.isDouble(Scalar::Mixed) ? addShares(static_cast<const double*>(blockSums), count)
+                                          : addShares(static_cast<const float*>(blockSums), count);
 }
 
 Totals::Totals(Device& device, SpatialOrder& order)
@@ -53,14 +57,15 @@ Sums Totals::read(const Summation& summation) {
     if (summation.unwraps)
         order.updateUnwrapping();
     summation.enqueue();
+    if (summation.term >= 0)
+        enqueueSum(summation.term);
     return read();
 }
 
 Sums Totals::waitForSums() {
-    const void* shares = readback->wait();
+    const std::vector<double> values = addBlockSums(device, readback->wait(), NumTotals);
     Sums sums;
-    for (int total = 0; total < NumTotals; total++)
-        sums.values[total] = addBlockSums(device, shares, total);
+    std::copy(values.begin(), values.end(), sums.values.begin());
     return sums;
 }
 
@@ -73,13 +78,13 @@ void Totals::remember() {
 std::optional<Sums> Totals::readIfCurrent(const Summation& summation) {
     if (!isKnown || knownBox != currentBox(device.context()))
         return std::nullopt;
-    // Another force may have sorted other positions since. The same positions give the same order again.
+    // Another force may have loaded other positions since.
     if (knownSort != order.numSorts())
         order.update();
     knownSort = order.numSorts();
     const auto enqueue = [&] {
         program.launch("countMoved", threadsFor(device.numAtoms()), device.numAtomsArg(), order.contextArgs(),
-                       evaluatedAt, blockSums);
+                       order.sortedIndex, evaluatedAt, named("term", summation.term), terms, blockSums);
         summation.enqueue();
         readback->start(blockSums.get());
     };

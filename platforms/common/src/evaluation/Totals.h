@@ -14,14 +14,15 @@ struct Sums {
     Matrix3 virial() const { return {vector(VirialTotal), vector(VirialTotal + 3), vector(VirialTotal + 6)}; }
 };
 
-/** One total, from a copy on the host of what STORE_BLOCK_SUMS has left. */
-double addBlockSums(const Device& device, const void* blockSums, int total);
+/** The first `count` totals, from a copy on the host of what STORE_BLOCK_SUMS has left. */
+std::vector<double> addBlockSums(const Device& device, const void* blockSums, int count);
 
 /** The sums that a query needs. */
 struct Summation {
     GraphCache::Key key; ///< the same for the same launches
     bool unwraps;        ///< whether the launches need SpatialOrder::updateUnwrapping()
     std::function<void()> enqueue;
+    int term = -1; ///< EnergyTotal or DerivativeTotal, if the sites' terms of that are there and need only be summed
 };
 
 /** Sums over the sites of a force's last evaluation, and whether that evaluation still holds. */

@@ -14,8 +14,33 @@ namespace {
 /// The work of spreading or gathering one atom, in units of a pair's forces.
 constexpr double CostPerAtom = 60.0;
 
-size_t weightsFor(const Device& device) {
-    return static_cast<size_t>(3 * PmeOrder) * device.numAtoms();
+/// Tiles are made smaller until there are this many, but keep at least so many lines.
+constexpr int EnoughTiles = 256, FewestLines = 4;
+
+/** There are two sizes, so that most meshes share a program and a small one takes little room. */
+int roomForPlane(Device& device, const std::array<int, 3>& size) {
+    if (*std::max_element(size.begin(), size.end()) > MaxFusedSize || !FourierPlan::of(size))
+        return 0;
+    const bool isDouble = device.isDouble(Scalar::Real);
+    for (const int points : {1280, isDouble ? 2432 : 5376}) {
+        const size_t bytes = 2 * device.bytesOf(Scalar::Real) * (points + 4 * MaxFusedSize);
+        if (size[2] * (size[1] | 1) <= points && bytes <= device.backend().localMemory())
+            return points;
+    }
+    return 0;
+}
+
+/** For the programs that see only the grid, so that more meshes share them. */
+MeshSettings withoutSources(MeshSettings settings) {
+    settings.rank = 0;
+    return settings;
+}
+
+std::array<int, 2> chooseTile(Device& device, const std::array<int, 3>& size) {
+    const int room = MeshSettings::tilePoints(device.isDouble(Scalar::Real)), width = std::min(size[0], room - 2);
+    const int lines = std::min(room / ((width + 1) | 1), std::max(FewestLines, size[1] * size[2] / EnoughTiles));
+    const int alongY = (size[1] - 1) / lines + 1;
+    return {width, (size[1] - 1) / alongY + 1};
 }
 
 } // namespace
@@ -27,30 +52,48 @@ std::array<int, 3> legalGrid(OpenMM::ComputeContext& context, std::array<int, 3>
 }
 
 Mesh::Mesh(Device& device, SpatialOrder& order, DeviceArray& status, const MeshSettings& settings)
-    : device(device), order(order), status(status), size(legalGrid(device.context(), settings.grid)),
-      numPoints(size[0] * size[1] * size[2]), numChannels(settings.numChannels),
-      rowLength(numChannels == 1 ? size[2] / 2 + 1 : size[2]),
-      splineProgram(device, "mesh/splines.cc", settings.defines()),
-      spreadProgram(device, "mesh/spread.cc", settings.defines()),
-      convolveProgram(device, "mesh/convolve.cc", settings.defines()), mesh(device, "mesh", "Mesh"),
-      inverseModuli(device, "inverseModuli", Types::Real, size[0] + size[1] + size[2]),
-      firstPoints(device, "firstPoints", Types::Int4, device.numAtoms()),
-      lowWeights(device, "lowWeights", Types::Real2, weightsFor(device)),
-      highWeights(device, "highWeights", Types::Real2, weightsFor(device)),
-      sums(device, "sums", {"Accumulator", Scalar::Real, numChannels}, numPoints),
+    : size(legalGrid(device.context(), settings.grid)), device(device), order(order), status(status),
+      numPoints(size[0] * size[1] * size[2]), numChannels(settings.numChannels), isCoarse(settings.isCoarse),
+      planePoints(settings.mayFuse ? roomForPlane(device, size) : 0),
+      plan(planePoints > 0 ? *FourierPlan::of(size) : FourierPlan()), tile(chooseTile(device, size)),
+      momentProgram(device, "mesh/spread.cc", definesOf(settings, true)),
+      dipoleProgram(device, "mesh/spread.cc", definesOf(settings, false)),
+      planeProgram(device, "mesh/planes.cc", definesOf(withoutSources(settings), true)),
+      convolveProgram(device, "mesh/convolve.cc", withoutSources(settings).defines(device.isDouble(Scalar::Real))),
+      mesh(device, "mesh", "Mesh"), inverseModuli(device, "inverseModuli", Types::Real, size[0] + size[1] + size[2]),
+      twiddles(device, "twiddles", Types::Real2, plan.waves.size()),
+      waves(device, "waves", Types::Int, plan.waves.size()),
       grid(device, "grid", Types::Real, 2 * static_cast<size_t>(numPoints)),
-      transform(device, "transform", Types::Real2, numPoints),
-      meshMoments(device, "meshMoments", Types::Real4, 3 * static_cast<size_t>(device.numAtoms())) {}
+      transform(device, "transform", Types::Real2, numPoints) {}
+
+std::vector<int> Mesh::shape() const {
+    return {size[0], size[1], size[2], tile[0], tile[1], plan.radices[0], plan.radices[1], plan.radices[2]};
+}
+
+Defines Mesh::definesOf(const MeshSettings& settings, bool spreadsMoments) const {
+    Defines defines = settings.defines(device.isDouble(Scalar::Real), spreadsMoments);
+    defines["PLANE_POINTS"] = std::to_string(planePoints);
+    // OpenCL on a processor compiles slowly, so there all meshes share their programs.
+    if (!device.context().getIsCPU())
+        for (const int value : shape())
+            defines["FIXED_SHAPE"] += std::to_string(value) + ',';
+    return defines;
+}
+
+void Mesh::uploadTables() {
+    std::vector<double> inverses;
+    for (int points : size)
+        for (double modulus : computePmeModuli(points))
+            inverses.push_back(1.0 / modulus);
+    inverseModuli.upload(std::move(inverses));
+    twiddles.upload(plan.twiddles);
+    waves.upload(plan.waves);
+    hasTables = true;
+}
 
 void Mesh::update(double beta, const SourceBounds& bounds, double headroom) {
-    if (!fft) {
-        std::vector<double> inverses;
-        for (int points : size)
-            for (double modulus : computePmeModuli(points))
-                inverses.push_back(1.0 / modulus);
-        inverseModuli.upload(std::move(inverses));
-        fft = device.context().createFFT(size[0], size[1], size[2], numChannels == 1);
-    }
+    if (!hasTables)
+        uploadTables();
     const PeriodicBox box = currentBox(device.context());
     const std::array<double, 5> settings = {beta, bounds.charge, bounds.dipole, bounds.quadrupole, headroom};
     if (box == uploadedBox && settings == uploadedSettings)
@@ -68,54 +111,70 @@ void Mesh::update(double beta, const SourceBounds& bounds, double headroom) {
 
     mesh.add(Scalar::Real,
              {x[0], x[1], x[2], y[1], y[2], z[2], 1.0 / (crowd * peak), 1.0 / (crowd * perNm), 1.0 / volume, beta});
-    mesh.add(Scalar::Int, {size.begin(), size.end()});
+    for (const int value : shape())
+        mesh.add(Scalar::Int, {static_cast<double>(value)});
+    mesh.add(Scalar::Int, {isCoarse ? 1.0 : 0.0});
     mesh.upload();
     uploadedBox = box;
     uploadedSettings = settings;
 }
 
-KernelArgs Mesh::splineArgs() {
-    return kernelArgs(device.numAtomsArg(), mesh.array, firstPoints, lowWeights, highWeights);
-}
-
-Workload Mesh::spreadWork() const {
-    return {device.numAtoms(), PmeOrder * PmeOrder, CostPerAtom, device.layout().spreadAtoms};
+KernelArgs Mesh::gatherArgs() {
+    return kernelArgs(device.numAtomsArg(), order.box.array, order.positions, mesh.array, grid);
 }
 
 Workload Mesh::gatherWork() const {
     return {device.numAtoms(), device.layout().gather, CostPerAtom};
 }
 
-void Mesh::enqueueSplines(const KernelArgs& moments) {
-    splineProgram.launch("computeSplines", 3 * static_cast<size_t>(device.numAtoms()), order.args(), mesh.array,
-                         moments, firstPoints, lowWeights, highWeights, meshMoments);
+int Mesh::numTiles() const {
+    return ((size[0] - 1) / tile[0] + 1) * ((size[1] - 1) / tile[1] + 1) * size[2];
 }
 
-void Mesh::enqueueSpread(DeviceArray& dipoles, int pass) {
-    spreadProgram.launchRange("spreadMultipoles", spreadWork(), splineArgs(), meshMoments, named("dipoles", dipoles),
-                              sums, status, named("pass", pass));
+void Mesh::enqueueSpread(bool wholeSites, const KernelArgs& moments, DeviceArray& dipoles, DeviceArray& sources,
+                         int pass) {
+    const Workload work = {numTiles(), MeshBlock, CostPerAtom * device.numAtoms() / numTiles() + tile[0] * tile[1],
+                           MeshBlock};
+    (wholeSites ? momentProgram : dipoleProgram)
+        .launchRange(wholeSites ? "spreadMultipoles" : "spreadDipoles", work, device.numAtomsArg(), order.box.array,
+                     order.positions, order.rowStarts, mesh.array, moments, named("dipoles", dipoles), sources,
+                     twiddles, grid, transform, status, named("pass", pass));
 }
 
-void Mesh::enqueueSpreadDipoles(DeviceArray& sources, int pass) {
-    spreadProgram.launchRange("spreadDipoles", spreadWork(), splineArgs(), sources, sums, status, named("pass", pass));
+void Mesh::enqueueStress(DeviceArray& spectrum, int rowLength, DeviceArray& blockSums) {
+    const int numWaves = rowLength * size[1] * size[2];
+    convolveProgram.launch("sumMeshStress", std::min(numWaves, MaxSummingBlocks * device.layout().block),
+                           named("numWaves", numWaves), named("rowLength", rowLength), mesh.array, inverseModuli,
+                           borrowed("transform", Types::Real2, spectrum.get()), blockSums);
 }
 
-void Mesh::enqueueDensity(int pass) {
-    spreadProgram.launch("finishSpreading", numPoints, named("numPoints", numPoints), mesh.array, sums, grid, status,
-                         named("pass", pass));
+void Mesh::enqueueTransform(bool isForward) {
+    const auto enqueue = [this, isForward] {
+        fft->execFFT((isForward ? grid : transform).get(), (isForward ? transform : grid).get(), isForward);
+    };
+    device.submit(isForward ? "forwardFFT" : "inverseFFT", nullptr, [&] { device.backend().callLibrary(enqueue); });
 }
 
 void Mesh::enqueueConvolution(int pass, DeviceArray* blockSums) {
-    enqueueDensity(pass);
-    device.submit("forwardFFT", nullptr, [&] { fft->execFFT(grid.get(), transform.get(), true); });
-    const int numWaves = size[0] * size[1] * rowLength;
-    const KernelArgs waves =
-        kernelArgs(named("numWaves", numWaves), named("rowLength", rowLength), mesh.array, inverseModuli, transform);
+    if (planePoints > 0) {
+        planeProgram.launchBlocks("convolvePlanes", size[0], MeshBlock, mesh.array, twiddles, waves, inverseModuli,
+                                  transform, grid, named("keepsSpectrum", blockSums != nullptr ? 1 : 0), status,
+                                  named("pass", pass));
+        if (blockSums != nullptr)
+            enqueueStress(grid, size[0], *blockSums);
+        planeProgram.launchBlocks("restoreTiles", numTiles(), MeshBlock, mesh.array, twiddles, transform, grid, status,
+                                  named("pass", pass));
+        return;
+    }
+    if (!fft)
+        fft = device.context().createFFT(size[2], size[1], size[0], numChannels == 1);
+    const int rowLength = numChannels == 1 ? size[0] / 2 + 1 : size[0], numWaves = rowLength * size[1] * size[2];
+    enqueueTransform(true);
     if (blockSums != nullptr)
-        convolveProgram.launch("sumMeshStress", std::min(numWaves, MaxSummingBlocks * device.layout().block), waves,
-                               *blockSums);
-    convolveProgram.launch("convolve", numWaves, waves);
-    device.submit("inverseFFT", nullptr, [&] { fft->execFFT(transform.get(), grid.get(), false); });
+        enqueueStress(transform, rowLength, *blockSums);
+    convolveProgram.launch("convolve", numWaves, named("numWaves", numWaves), named("rowLength", rowLength), mesh.array,
+                           inverseModuli, transform);
+    enqueueTransform(false);
 }
 
 } // namespace OpenMMPolar

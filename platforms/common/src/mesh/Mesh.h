@@ -1,6 +1,7 @@
 #ifndef OPENMMPOLAR_COMMON_MESH_H_
 #define OPENMMPOLAR_COMMON_MESH_H_
 
+#include "mesh/FourierPlan.h"
 #include "mesh/MeshSettings.h"
 #include "neighbors/SpatialOrder.h"
 
@@ -9,7 +10,12 @@ namespace OpenMMPolar {
 /** Rounds a grid up to sizes that the platform's FFT handles. */
 std::array<int, 3> legalGrid(OpenMM::ComputeContext& context, std::array<int, 3> size);
 
-/** Turns sources at the atoms into their potential on a grid. A kernel reads that through interpolate.cc. */
+/**
+ * Turns sources at the atoms into their potential on a grid. A kernel reads that through interpolate.cc.
+ *
+ * Where a plane of the mesh fits in local memory, the transforms are fused with the spreading and the convolution, in
+ * three launches. A larger mesh goes through OpenMM's FFT.
+ */
 class Mesh {
 public:
     /** The sizes that no source exceeds, in e, e nm and e nm^2. They set the scale of the fixed-point sums. */
@@ -17,47 +23,51 @@ public:
         double charge = 0.0, dipole = 0.0, quadrupole = 0.0;
     };
 
-    /** Spreading follows the status's passes, and reports an overflow there. */
+    /** The launches follow the status's passes, and report an overflow there. */
     Mesh(Device& device, SpatialOrder& order, DeviceArray& status, const MeshSettings& settings);
+
     /**
      * Follows the box; not for replay. beta is the influence function's parameter, in 1/nm. A headroom above 1 makes
      * the sums that much coarser, against overflow.
      */
     void update(double beta, const SourceBounds& bounds, double headroom);
 
-    /** Takes MOMENT_ARGS. This comes first, once for each set of positions and moments. */
-    void enqueueSplines(const KernelArgs& moments);
-    /** Spreads the moments together with each channel's dipoles. */
-    void enqueueSpread(DeviceArray& dipoles, int pass);
-    void enqueueSpreadDipoles(DeviceArray& sources, int pass);
-    /** Follows either. With blockSums, it also sums the influence function's virial into MeshStressTotal. */
+    /** Takes MOMENT_ARGS. With wholeSites, it spreads those and each channel's dipoles, and otherwise the sources. */
+    void enqueueSpread(bool wholeSites, const KernelArgs& moments, DeviceArray& dipoles, DeviceArray& sources,
+                       int pass);
+    /** With blockSums, this also sums the influence function's virial into MeshStressTotal. */
     void enqueueConvolution(int pass, DeviceArray* blockSums = nullptr);
-    /** The first step of enqueueConvolution(). It moves what has been spread to the grid. */
-    void enqueueDensity(int pass);
 
-    /** GATHER_ARGS */
-    KernelArgs gatherArgs() { return kernelArgs(splineArgs(), grid); }
+    /** GATHER_ARGS. On a mesh that is not fused, the grid holds the density until the convolution. */
+    KernelArgs gatherArgs();
     Workload gatherWork() const;
 
+    const std::array<int, 3> size;
+
 private:
-    KernelArgs splineArgs();
-    Workload spreadWork() const;
+    /** Shape in mesh.cc. */
+    std::vector<int> shape() const;
+    Defines definesOf(const MeshSettings& settings, bool spreadsMoments) const;
+    void uploadTables();
+    int numTiles() const;
+    void enqueueTransform(bool isForward);
+    void enqueueStress(DeviceArray& spectrum, int rowLength, DeviceArray& blockSums);
 
     Device& device;
     SpatialOrder& order;
     DeviceArray& status;
-    std::array<int, 3> size;
-    int numPoints, numChannels;
-    int rowLength; ///< of the transform, along z
+    const int numPoints, numChannels;
+    const bool isCoarse;
+    const int planePoints; ///< the room for a plane in local memory; 0 if the mesh is not fused
+    const FourierPlan plan;
+    const std::array<int, 2> tile; ///< its points along x and y
+    bool hasTables = false;
     PeriodicBox uploadedBox{};
     std::array<double, 5> uploadedSettings{};
-    Program splineProgram, spreadProgram, convolveProgram;
+    Program momentProgram, dipoleProgram, planeProgram, convolveProgram;
     OpenMM::FFT3D fft;
     DeviceStruct mesh;
-    DeviceArray inverseModuli, firstPoints, lowWeights, highWeights, sums, grid, transform;
-
-public:
-    DeviceArray meshMoments; ///< the moments in mesh units; see splines.cc
+    DeviceArray inverseModuli, twiddles, waves, grid, transform;
 };
 
 } // namespace OpenMMPolar

@@ -4,7 +4,7 @@
 
 #include INFLUENCE_HEADER
 
-// inverseModuli has 1/b for the x, y and z axes in turn. A real transform holds only rowLength of the z frequencies.
+// inverseModuli has 1/b for the x, y and z axes in turn. A real transform holds only rowLength of the x frequencies.
 #define WAVE_ARGS int rowLength, MESH_ARG, GLOBAL const real *RESTRICT inverseModuli
 
 typedef struct {
@@ -13,26 +13,22 @@ typedef struct {
     real influence; // with the volume and the splines' moduli
 } Wave;
 
-// The frequency of an index, in periods per mesh point.
-FUNCTION real frequencyOf(int index, int size) {
-    return (2 * index < size ? index : index - size) / (real)size;
-}
-
 FUNCTION Wave waveAt(unsigned int point, WAVE_ARGS) {
     const unsigned int row = point / rowLength;
-    const int sizeX = mesh->sizeX, sizeY = mesh->sizeY;
+    const int sizeX = SHAPE(sizeX), sizeY = SHAPE(sizeY);
     Wave w;
-    w.x = row / sizeY;
-    w.y = row - w.x * sizeY;
-    w.z = point - row * rowLength;
+    w.z = row / sizeY;
+    w.y = row - w.z * sizeY;
+    w.x = point - row * rowLength;
     w.m = transformVector(transposed(toMeshUnits(mesh)),
-                          make_real3(frequencyOf(w.x, sizeX), frequencyOf(w.y, sizeY), frequencyOf(w.z, mesh->sizeZ)));
+                          make_real3(frequencyOf(w.x, sizeX), frequencyOf(w.y, sizeY), frequencyOf(w.z, SHAPE(sizeZ))));
 
     const real moduli = inverseModuli[w.x] * inverseModuli[sizeX + w.y] * inverseModuli[sizeX + sizeY + w.z];
     w.influence = influence(dot(w.m, w.m), mesh->beta) * moduli * mesh->inverseVolume;
     return w;
 }
 
+// This stands between the transforms of a library.
 KERNEL void convolve(int numWaves, WAVE_ARGS, GLOBAL real2* RESTRICT transform) {
     const int point = GLOBAL_ID;
     if (point >= numWaves)
@@ -44,22 +40,23 @@ KERNEL void convolve(int numWaves, WAVE_ARGS, GLOBAL real2* RESTRICT transform) 
 
 // Half the product of the two channels' transforms at a wave. Of their joint transform Z, that is Im(Z(m) Z(-m))/4.
 // A real transform leaves out the mirror images of most waves.
-FUNCTION real channelProduct(Wave w, real2 value, MESH_ARG, GLOBAL const real2* RESTRICT transform) {
-    const int sizeX = mesh->sizeX, sizeY = mesh->sizeY, sizeZ = mesh->sizeZ;
+FUNCTION real channelProduct(Wave w, real2 value, int rowLength, MESH_ARG, GLOBAL const real2* RESTRICT transform) {
+    const int sizeX = SHAPE(sizeX), sizeY = SHAPE(sizeY), sizeZ = SHAPE(sizeZ);
     if (NUM_SETS == 1)
-        return (value.x * value.x + value.y * value.y) * (w.z == 0 || 2 * w.z == sizeZ ? REAL(0.5) : 1);
-    const real2 mirror = transform[(wrapIndex(sizeX - w.x, sizeX) * sizeY + wrapIndex(sizeY - w.y, sizeY)) * sizeZ +
-                                   wrapIndex(sizeZ - w.z, sizeZ)];
+        return (value.x * value.x + value.y * value.y) *
+               (rowLength == sizeX || w.x == 0 || 2 * w.x == sizeX ? REAL(0.5) : 1);
+    const real2 mirror = transform[(wrapIndex(sizeZ - w.z, sizeZ) * sizeY + wrapIndex(sizeY - w.y, sizeY)) * sizeX +
+                                   wrapIndex(sizeX - w.x, sizeX)];
     return REAL(0.25) * (value.x * mirror.y + value.y * mirror.x);
 }
 
-// This comes before the convolution. A wave with energy U adds U (I - 2 influenceDecay m m^T) to the virial.
+// This takes the transform of the density. A wave with energy U adds U (I - 2 influenceDecay m m^T) to the virial.
 KERNEL void sumMeshStress(int numWaves, WAVE_ARGS, GLOBAL const real2* RESTRICT transform, TOTALS_ARG) {
 
     mixed sums[6] = {0};
     for (int point = GLOBAL_ID; point < numWaves; point += GLOBAL_SIZE) {
         const Wave w = waveAt(point, rowLength, mesh, inverseModuli);
-        const real energy = w.influence * channelProduct(w, transform[point], mesh, transform);
+        const real energy = w.influence * channelProduct(w, transform[point], rowLength, mesh, transform);
         const Tensor isotropic = {energy, 0, 0, energy, 0, energy};
         const Tensor t = addOuter(isotropic, w.m, w.m * (-energy * influenceDecay(dot(w.m, w.m), mesh->beta)));
         const real terms[6] = {t.xx, t.xy, t.xz, t.yy, t.yz, t.zz};

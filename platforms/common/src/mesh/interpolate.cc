@@ -1,10 +1,13 @@
 // Interpolates the potential on the mesh at the atoms, for the kernels that use it. The lanes of a group each take one
-// z plane, so that together they read consecutive points.
-#include "mesh/mesh.cc"
+// x, so that together they read consecutive points.
+
+#include "mesh/splines.cc"
 #include "primitives/laneGroups.cc"
 
-#define GATHER_ARGS int numAtoms, MESH_ARG, SPLINE_ARGS, GLOBAL const real *RESTRICT grid
-#define UNROLLED_FOR(index, count) _Pragma("unroll") for (int index = 0; index < (count); index++)
+#define GATHER_ARGS                                                                                                    \
+    int numAtoms, BOX_ARG, GLOBAL const Position *RESTRICT positions, MESH_ARG, GLOBAL const real *RESTRICT grid
+#define INTERPOLATE(result, maxOrder)                                                                                  \
+    interpolate(result, maxOrder, lanes, knotsOf(positions[lanes.sorted], box, mesh), mesh, grid)
 
 // The derivatives of one channel's potential in mesh units: of[a][b][c] is of order a in x, b in y and c in z.
 // The compiler keeps only those that a kernel reads.
@@ -12,52 +15,40 @@ typedef struct {
     real of[4][4][4];
 } Derivatives;
 
-typedef struct {
-    real of[4];
-} Weights;
-
-FUNCTION Weights loadWeights(int index, GLOBAL const real2* RESTRICT lowWeights,
-                             GLOBAL const real2* RESTRICT highWeights) {
-    const real2 low = lowWeights[index], high = highWeights[index];
-    const Weights w = {{low.x, low.y, high.x, high.y}};
-    return w;
-}
-
 // This lane's share of the derivatives up to maxOrder, for each channel.
-FUNCTION void interpolate(Derivatives* result, int maxOrder, LaneGroup lanes, MESH_ARG, SPLINE_ARGS,
+FUNCTION void interpolate(Derivatives* result, int maxOrder, LaneGroup lanes, Knots knots, MESH_ARG,
                           GLOBAL const real* RESTRICT grid) {
-    const int4 first = firstPoints[lanes.sorted];
+    const int sizeX = SHAPE(sizeX), sizeY = SHAPE(sizeY), sizeZ = SHAPE(sizeZ);
     FOR_EACH_SET (set)
         UNROLLED_FOR (a, maxOrder + 1)
             UNROLLED_FOR (b, maxOrder + 1)
                 UNROLLED_FOR (c, maxOrder + 1)
                     result[set].of[a][b][c] = 0;
-    for (int k = lanes.lane; k < ORDER; k += lanes.size) {
-        const int z = wrapIndex(first.z + k, mesh->sizeZ);
+    for (int i = lanes.lane; i < ORDER; i += lanes.size) {
+        const int x = wrapIndex(knots.x.first + i, sizeX);
         real plane[NUM_SETS][4][4] = {{{0}}};
-        UNROLLED_FOR (i, ORDER) {
-            const int x = wrapIndex(first.x + i, mesh->sizeX);
+        UNROLLED_FOR (k, ORDER) {
+            const int start = wrapIndex(knots.z.first + k, sizeZ) * (sizeY * sizeX) + x;
             real line[NUM_SETS][4] = {{0}};
             UNROLLED_FOR (j, ORDER) {
-                const int y = wrapIndex(first.y + j, mesh->sizeY);
-                const Channels value = loadChannels(grid, (x * mesh->sizeY + y) * mesh->sizeZ + z);
-                const Weights w = loadWeights(WEIGHT_INDEX(lanes.sorted, 1, j), lowWeights, highWeights);
+                const Channels value = loadChannels(grid, start + wrapIndex(knots.y.first + j, sizeY) * sizeX);
+                const Weights w = weightsAt(knots.y, j);
                 FOR_EACH_SET (set)
                     UNROLLED_FOR (b, maxOrder + 1)
                         line[set][b] += value.of[set] * w.of[b];
             }
-            const Weights w = loadWeights(WEIGHT_INDEX(lanes.sorted, 0, i), lowWeights, highWeights);
+            const Weights w = weightsAt(knots.z, k);
             FOR_EACH_SET (set)
-                UNROLLED_FOR (a, maxOrder + 1)
-                    UNROLLED_FOR (b, maxOrder + 1 - a)
-                        plane[set][a][b] += line[set][b] * w.of[a];
+                UNROLLED_FOR (b, maxOrder + 1)
+                    UNROLLED_FOR (c, maxOrder + 1 - b)
+                        plane[set][b][c] += line[set][b] * w.of[c];
         }
-        const Weights w = loadWeights(WEIGHT_INDEX(lanes.sorted, 2, k), lowWeights, highWeights);
+        const Weights w = weightsAt(knots.x, i);
         FOR_EACH_SET (set)
             UNROLLED_FOR (a, maxOrder + 1)
                 UNROLLED_FOR (b, maxOrder + 1 - a)
                     UNROLLED_FOR (c, maxOrder + 1 - a - b)
-                        result[set].of[a][b][c] += plane[set][a][b] * w.of[c];
+                        result[set].of[a][b][c] += plane[set][b][c] * w.of[a];
         if (lanes.size >= ORDER)
             break;
     }

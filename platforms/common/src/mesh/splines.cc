@@ -1,72 +1,66 @@
-// What spreading and gathering need about each atom, computed once for all the passes of an evaluation.
+// Where an atom lies on the mesh, and its weights there. Computing them anew is quicker than loading them.
+
 #include "mesh/mesh.cc"
 #include "neighbors/box.cc"
 
-// Takes the weights of the cardinal B-spline of order n - 1 to those of order n, in place. Weight k is
-// M_n(t + ORDER - 1 - k), and M_n(u) = [u M_(n-1)(u) + (n - u) M_(n-1)(u - 1)]/(n - 1).
-FUNCTION void raiseOrder(real* w, int n, real t) {
-#pragma unroll
-    for (int k = 0; k < ORDER; k++) {
-        const real u = t + (ORDER - 1 - k), rest = (n - (ORDER - 1 - k)) - t;
-        w[k] = (u * w[k] + (k + 1 < ORDER ? rest * w[min(k + 1, ORDER - 1)] : 0)) * (REAL(1) / (n - 1));
-    }
+// Along one axis: the first of the ORDER points that an atom touches, and how far it is past a point, from 0 to 1.
+typedef struct {
+    int first;
+    real t;
+} Knot;
+
+typedef struct {
+    Knot x, y, z;
+} Knots;
+
+#ifdef USE_DOUBLE_PRECISION
+FUNCTION coord shearOf(coord fraction, coord shear) {
+    return fraction * shear;
 }
 
-// Takes weights of order n - 1 to the derivatives of those of order n: M_n'(u) = M_(n-1)(u) - M_(n-1)(u - 1).
-FUNCTION void differentiate(real* w) {
-#pragma unroll
-    for (int k = 0; k + 1 < ORDER; k++)
-        w[k] -= w[k + 1];
+FUNCTION Knot knotAt(coord fraction, int size) {
+    const real place = (fraction + REAL(0.5) - floor(fraction + REAL(0.5))) * size;
+    const Knot knot = {wrapIndex((int)place + size - (ORDER - 1), size), place - (int)place};
+    return knot;
+}
+#else
+FUNCTION coord shearOf(coord fraction, coord shear) {
+    return (coord)((mm_long)fraction * shear >> 30);
 }
 
-// Stores the weights along one axis for this fractional coordinate, and returns the first mesh point.
-FUNCTION int storeWeights(mixed fraction, int size, GLOBAL real2* RESTRICT low, GLOBAL real2* RESTRICT high) {
-    fraction += (mixed)0.5;
-    const mixed place = (fraction - floor(fraction)) * size;
-    const int below = (int)place;
-    const real t = (real)(place - below);
-    real w[4][ORDER]; // by derivative
-#pragma unroll
-    for (int derivative = 0; derivative < 4; derivative++) {
-#pragma unroll
-        for (int k = 0; k < ORDER; k++)
-            w[derivative][k] = k == ORDER - 1 ? 1 : 0;
-#pragma unroll
-        for (int n = 2; n <= ORDER; n++) {
-            if (n <= ORDER - derivative)
-                raiseOrder(w[derivative], n, t);
-            else
-                differentiate(w[derivative]);
-        }
-    }
-#pragma unroll
-    for (int k = 0; k < ORDER; k++) {
-        low[k] = make_real2(w[0][k], w[1][k]);
-        high[k] = make_real2(w[2][k], w[3][k]);
-    }
-    return (below - (ORDER - 1) + size) % size;
+FUNCTION Knot knotAt(coord fraction, int size) {
+    const mm_ulong place = (mm_ulong)(((unsigned int)fraction << 2) + 0x80000000u) * (unsigned int)size;
+    const Knot knot = {wrapIndex((int)(place >> 32) + size - (ORDER - 1), size),
+                       (unsigned int)place * REAL(1.0 / 4294967296.0)};
+    return knot;
+}
+#endif
+
+FUNCTION coord fractionOfB(Position p, BOX_ARG) {
+    return p.y - shearOf(p.z, box->shearCy);
 }
 
-// One thread for each atom and axis. meshMoments gets the moments in mesh units: (dipole, charge) and the
-// two halves of the quadrupole.
-KERNEL void computeSplines(ORDER_ARGS, MESH_ARG, MOMENT_ARGS, SPLINE_ARGS, GLOBAL real4* RESTRICT meshMoments) {
-    const int i = GLOBAL_ID / 3, axis = GLOBAL_ID % 3;
-    if (i >= numAtoms)
-        return;
-    const Position p = positions[i];
-    const mixed perCoord = 1 / (mixed)EDGE;
-    const mixed c = p.z * perCoord;
-    const mixed b = (p.y - c * box->shearCy) * perCoord;
-    const mixed a = (p.x - b * box->shearBx - c * box->shearCx) * perCoord;
-    const int size = axis == 0 ? mesh->sizeX : axis == 1 ? mesh->sizeY : mesh->sizeZ;
-    const int index = WEIGHT_INDEX(i, axis, 0);
-    ((GLOBAL int*)firstPoints)[4 * i + axis] = storeWeights(axis == 0   ? a
-                                                            : axis == 1 ? b
-                                                                        : c,
-                                                            size, lowWeights + index, highWeights + index);
-    if (axis == 0) {
-        const Multipole m = LOAD_MULTIPOLE(i);
-        meshMoments[i] = withW(transformVector(toMeshUnits(mesh), m.dipole), m.charge);
-        storeTensor(meshMoments + numAtoms, i, transformTensor(toMeshUnits(mesh), m.quadrupole));
-    }
+// The origin of the box lies at the middle of the mesh.
+FUNCTION Knots knotsOf(Position p, BOX_ARG, MESH_ARG) {
+    const coord b = fractionOfB(p, box), a = p.x - shearOf(b, box->shearBx) - shearOf(p.z, box->shearCx);
+    const Knots knots = {knotAt(a, SHAPE(sizeX)), knotAt(b, SHAPE(sizeY)), knotAt(p.z, SHAPE(sizeZ))};
+    return knots;
+}
+
+// A weight and its first three derivatives. The compiler keeps only those that a kernel reads.
+typedef struct {
+    real of[4];
+} Weights;
+
+// Point k has the cardinal B-spline M_5(t + 4 - k). It is symmetric, so three quartics serve the five points.
+FUNCTION Weights weightsAt(Knot knot, int k) {
+    const real u = k < 2 ? 1 - knot.t : knot.t, sign = k < 2 ? -1 : 1;
+#define COEFFICIENT(outer, inner, middle)                                                                              \
+    (k == 2 ? REAL(middle / 24.0) : k % 2 ? REAL(inner / 24.0) : REAL(outer / 24.0))
+    const real c0 = COEFFICIENT(0, 1, 11), c1 = COEFFICIENT(0, 4, 12), c2 = COEFFICIENT(0, 6, -6),
+               c3 = COEFFICIENT(0, 4, -12), c4 = COEFFICIENT(1, -4, 6);
+    const Weights w = {{c0 + u * (c1 + u * (c2 + u * (c3 + u * c4))),
+                        sign * c1 + u * (2 * sign * c2 + u * (3 * sign * c3 + u * (4 * sign * c4))),
+                        2 * c2 + u * (6 * c3 + u * (12 * c4)), 6 * sign * c3 + u * (24 * sign * c4)}};
+    return w;
 }

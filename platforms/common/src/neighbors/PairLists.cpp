@@ -12,7 +12,7 @@ constexpr double UsualNearPairs = 64.0;
 } // namespace
 
 PairLists::PairLists(Device& device, SpatialOrder& order, double cutoff, bool keepsCouplings, const Defines& defines)
-    : device(device), order(order), keepsCouplings(keepsCouplings), cutoff(cutoff),
+    : device(device), order(order), keepsCouplings(keepsCouplings), reach(order.neighbors, cutoff),
       program(device, "neighbors/buildLists.cc", defines), scaledPairs(device),
       scales(device, "scales", Types::Real4, 0), farLists(device, "farLists", Types::Int, 0),
       nearLists(device, "nearLists", Types::Int, 0), listLengths(device, "listLengths", Types::Int4, device.numAtoms()),
@@ -20,8 +20,8 @@ PairLists::PairLists(Device& device, SpatialOrder& order, double cutoff, bool ke
     setCapacities(order.isPeriodic() ? order.expectedNeighbors(cutoff) : 0.0, UsualNearPairs);
 }
 
-void PairLists::upload(double newCutoff, const std::vector<ScaledPair>& pairs) {
-    cutoff = newCutoff;
+void PairLists::upload(double cutoff, const std::vector<ScaledPair>& pairs) {
+    reach.distance = cutoff;
     // Pairs with the same scale factors form a class.
     std::vector<double> table = {1.0, 1.0, 1.0, 1.0};
     std::map<std::array<double, 4>, int> classes;
@@ -44,8 +44,8 @@ void PairLists::setCapacities(double far, double near) {
     };
     farCapacity = withMargin(far);
     nearCapacity = withMargin(near);
-    const size_t numAtoms = device.numAtoms(), readAhead = device.layout().warp;
-    farLists.resize(numAtoms * farCapacity + readAhead);
+    const size_t numAtoms = device.numAtoms();
+    farLists.resize(numAtoms * farCapacity);
     nearLists.resize(numAtoms * nearCapacity);
     couplings.resize(keepsCouplings ? numAtoms * nearCapacity : 0);
     expectedFar = far;
@@ -74,8 +74,8 @@ Workload PairLists::work(int numLanes) const {
 }
 
 void PairLists::enqueueBuild(DeviceArray& polarizabilities, DeviceArray& coincidentWith, DeviceArray& status) {
-    program.launchRange("buildPairLists", work(device.layout().search), args(), order.cellStarts,
-                        named("cutoff", cutoff), polarizabilities, coincidentWith, status);
+    program.launchRange("buildPairLists", work(device.layout().search), args(), order.neighbors.args(),
+                        named("cutoff", reach.distance), polarizabilities, coincidentWith, status);
 }
 
 } // namespace OpenMMPolar

@@ -13,7 +13,10 @@ class PairLists {
 public:
     /** The cutoff, in nm, gives the first size of the rows. With keepsCouplings, each near pair has room for one. */
     PairLists(Device& device, SpatialOrder& order, double cutoff, bool keepsCouplings, const Defines& defines);
-    void upload(double newCutoff, const std::vector<ScaledPair>& pairs);
+    void upload(double cutoff, const std::vector<ScaledPair>& pairs);
+    /** See VerletList::Reach. */
+    void followHistory(bool follows) { reach.followsHistory = follows; }
+
     /** Makes room for the rows that did not fit. */
     void grow(const Status& status);
 
@@ -33,7 +36,7 @@ private:
     Device& device;
     SpatialOrder& order;
     bool keepsCouplings;
-    double cutoff;
+    VerletList::Reach reach;
     double expectedFar = 0.0, expectedNear = 0.0; ///< the longest rows, without the margin
     int farCapacity = 0, nearCapacity = 0;
     Program program;

@@ -1,4 +1,5 @@
 #include "neighbors/SpatialOrder.h"
+#include "openmm/internal/ContextImpl.h"
 #include "openmmapi/src/core/Constants.h"
 #include "openmmapi/src/core/Failures.h"
 #include <algorithm>
@@ -19,8 +20,17 @@ constexpr double CellsPerWidth = 5.0;
 /// EDGE in box.cc, where positions are in fixed point.
 constexpr double FixedPointEdge = 1 << 30;
 
+/// In nm. The fastest hydrogen of a large system takes about 10 fs to drift half of it, so it pays only with steps up
+/// to LongestStepForSkin, in ps.
+constexpr double Skin = 0.1, LongestStepForSkin = 0.0045;
+
+/// See ROW_SIZE in sort.cc.
+constexpr int CounterPitch = 8;
+
 Defines sortDefines(bool periodic) {
-    return boxDefines(periodic ? BoxShape::Triclinic : BoxShape::None);
+    Defines defines = boxDefines(periodic ? BoxShape::Triclinic : BoxShape::None);
+    defines["COUNTER_PITCH"] = std::to_string(CounterPitch);
+    return defines;
 }
 
 int cellsAlong(double length, double width, int most) {
@@ -39,14 +49,19 @@ SpatialOrder::SpatialOrder(Device& device, bool periodic)
     : device(device), periodic(periodic), maxRows(periodic ? device.numAtoms() / 8 + 16 : 1),
       maxCells(periodic ? device.numAtoms() + 256 : 1), program(device, "neighbors/sort.cc", sortDefines(periodic)),
       graphs(device), unwrapping(device, "unwrapping", Types::Mixed4, device.numAtoms()),
+      current(device, "current", Types::Position, periodic ? device.numAtoms() : 0),
+      anchors(device, "anchors", Types::Position, periodic ? device.numAtoms() : 0),
       unsorted(device, "unsorted", Types::Position, device.numAtoms()),
-      rowSizes(device, "rowSizes", Types::Int, maxRows), rowStarts(device, "rowStarts", Types::Int, maxRows + 1),
+      rowSizes(device, "rowSizes", Types::Int, size_t{CounterPitch} * maxRows),
       arrivals(device, "arrivals", Types::Int, device.numAtoms()), keys(device, "keys", Types::Long, device.numAtoms()),
       box(device, "box", "Box"), loaded(device, "loaded", Types::Mixed4, device.numAtoms()),
       positions(device, "positions", Types::Position, device.numAtoms()),
       sortedIndex(device, "sortedIndex", Types::Int, device.numAtoms()),
+      rowStarts(device, "rowStarts", Types::Int, maxRows + 1),
+      contextSlots(device, "contextSlots", Types::Int, device.numAtoms()), origin(device, "origin", Types::Mixed4, 1),
+      sortedAt(device, "sortedAt", Types::Position, periodic ? device.numAtoms() : 0),
       cellStarts(device, "cellStarts", Types::Int, maxCells),
-      contextSlots(device, "contextSlots", Types::Int, device.numAtoms()), origin(device, "origin", Types::Mixed4, 1) {}
+      sortState(device, "sortState", {"SortState", Scalar::Int, 5}, 1), neighbors(device, *this) {}
 
 BoxShape SpatialOrder::shape() const {
     if (!periodic)
@@ -67,13 +82,36 @@ bool SpatialOrder::alwaysUnwraps() const {
     return !periodic && device.context().getNonbondedUtilities().getUsePeriodic();
 }
 
-void SpatialOrder::update() {
-    if (isCurrent)
-        return;
-    updateBox();
-    graphs.run({program.numParts(rankingWork())}, [&] { enqueueSort(); });
-    sorts++;
-    isCurrent = true;
+// The age of the order changes the last bits of sums. So it is kept only where results depend on the past anyway.
+double SpatialOrder::chooseSkin() const {
+    const double step = std::abs(device.context().getContextImpl()->getIntegrator().getStepSize());
+    return neighbors.followsHistory() && step > 0.0 && step <= LongestStepForSkin ? Skin : 0.0;
+}
+
+void SpatialOrder::update(Purpose purpose) {
+    if (!isCurrent && periodic && skin != chooseSkin()) {
+        skin = chooseSkin();
+        isUploaded = false;
+    }
+    const bool isListStale = periodic && neighbors.prepare(skin);
+    if (isListStale)
+        graphs.forget();
+    if (!isCurrent) {
+        updateBox();
+        const double time = device.context().getTime();
+        const bool isStep = purpose == Step || (purpose == Forces && boxOfAnchors && time != timeOfAnchors);
+        const bool hasAnchors = skin > 0.0 && boxOfAnchors == uploadedBox;
+        graphs.run({program.numParts(rankingWork()), hasAnchors ? 1 : 0, isStep ? 1 : 0},
+                   [&] { enqueueSort(hasAnchors, isStep); });
+        if (isStep) {
+            boxOfAnchors = uploadedBox;
+            timeOfAnchors = time;
+        }
+        sorts++;
+        isCurrent = true;
+    }
+    if (isListStale)
+        neighbors.enqueueBuild(true);
 }
 
 void SpatialOrder::updateBox() {
@@ -104,7 +142,7 @@ void SpatialOrder::uploadBox() {
     const auto toCoord = [&](double fraction) { return isDouble ? fraction : std::round(fraction * edge); };
     box.add(Scalar::Mixed, {a[0], b[0], b[1], c[0], c[1], c[2]});
     box.add(Scalar::Real, {a[0] / edge, b[1] / edge, c[2] / edge, 0.5 * std::min({a[0], b[1], c[2]}) * (1.0 - rounding),
-                           2.0 * rounding * std::max({a[0], b[1], c[2]})});
+                           2.0 * rounding * std::max({a[0], b[1], c[2]}), 0.5 * skin});
     box.add(isDouble ? Scalar::Real : Scalar::Int, {toCoord(b[0] / a[0]), toCoord(c[0] / a[0]), toCoord(c[1] / b[1])});
     box.add(Scalar::Int, {static_cast<double>(cellsX), static_cast<double>(cellsY), static_cast<double>(cellsZ)});
     box.upload();
@@ -143,16 +181,22 @@ Workload SpatialOrder::rankingWork() const {
     return {device.numAtoms() + maxCells, 1, periodic ? 0.02 * device.numAtoms() / numRows : 0.0};
 }
 
-void SpatialOrder::enqueueSort() {
+void SpatialOrder::enqueueSort(bool hasAnchors, bool isStep) {
     const int numAtoms = device.numAtoms();
-    program.launch("loadPositions", numAtoms, device.numAtomsArg(), box.array, contextArgs(), loaded,
-                   named("positions", periodic ? unsorted : positions), contextSlots, origin, rowSizes, arrivals);
+    program.launch("loadPositions", numAtoms, device.numAtomsArg(), box.array, contextArgs(), loaded, positions,
+                   contextSlots, origin, current, anchors, sortedIndex, sortState,
+                   named("hasAnchors", hasAnchors ? 1 : 0));
     if (!periodic)
         return;
-    program.launch("findRowStarts", 1, box.array, rowSizes, rowStarts);
-    program.launch("groupByRow", numAtoms, device.numAtomsArg(), box.array, unsorted, rowStarts, arrivals, keys);
+    const KernelArg step = named("isStep", isStep ? 1 : 0);
+    program.launch("countRows", numAtoms, device.numAtomsArg(), box.array, current, anchors, unsorted, rowSizes,
+                   arrivals, sortState, step);
+    program.launch("findRowStarts", 1, box.array, rowSizes, rowStarts, sortState, step);
+    program.launch("groupByRow", numAtoms, device.numAtomsArg(), box.array, unsorted, rowStarts, arrivals, keys,
+                   sortState);
     program.launchRange("sortRows", rankingWork(), device.numAtomsArg(), box.array, unsorted, rowStarts, keys,
-                        positions, sortedIndex, cellStarts);
+                        positions, sortedIndex, cellStarts, sortedAt, current, sortState);
+    neighbors.enqueueBuild(false);
 }
 
 } // namespace OpenMMPolar

@@ -1,10 +1,12 @@
 #ifndef OPENMMPOLAR_COMMON_SPATIALORDER_H_
 #define OPENMMPOLAR_COMMON_SPATIALORDER_H_
 
+#include "neighbors/VerletList.h"
 #include "openmmapi/src/core/Geometry.h"
 #include "runtime/DeviceStruct.h"
 #include "runtime/Program.h"
 #include "runtime/Scheduling.h"
+#include <optional>
 
 namespace OpenMMPolar {
 
@@ -13,7 +15,8 @@ PeriodicBox currentBox(const OpenMM::ComputeContext& context);
 
 /**
  * The atoms in the plugin's own order, sorted into cells if there is a box (sort.cc). All forces search
- * these cells. Kernels find OpenMM's slots through contextSlots, so OpenMM may reorder its atoms as it likes.
+ * one Verlet list, which is built with the order and kept as long. Kernels find OpenMM's slots through contextSlots, so
+ * OpenMM may reorder its atoms as it likes.
  */
 class SpatialOrder {
 public:
@@ -27,8 +30,11 @@ public:
 
     /** The positions may have changed. */
     void invalidate() { isCurrent = false; }
-    /** Enqueues the sort, unless it is current. */
-    void update();
+    /** What an evaluation is for. An integrator may keep the forces that someone else has asked for. */
+    enum Purpose { Query, Forces, Step };
+    static Purpose purposeOf(bool wantsForces, bool isStep) { return isStep ? Step : wantsForces ? Forces : Query; }
+    /** Enqueues what brings the order and the list up to date. */
+    void update(Purpose purpose = Query);
     /** The part of that which lets kernels read OpenMM's positions. The cells then mean nothing until the next sort. */
     void updateBox();
     long long numSorts() const { return sorts; }
@@ -40,25 +46,31 @@ public:
     KernelArgs args() { return kernelArgs(device.numAtomsArg(), box.array, positions, sortedIndex); }
 
 private:
+    double chooseSkin() const;
     void uploadBox();
     bool alwaysUnwraps() const;
     Workload rankingWork() const;
-    void enqueueSort();
+    void enqueueSort(bool hasAnchors, bool isStep);
 
     Device& device;
     bool periodic;
     int maxRows, maxCells, numRows = 1;
     bool isCurrent = false, isUploaded = false;
+    double skin = 0.0;                       ///< nm
+    std::optional<PeriodicBox> boxOfAnchors; ///< empty before the first step
+    double timeOfAnchors = 0.0;              ///< ps; when they last could have moved
     long long sorts = 0;
     PeriodicBox uploadedBox{}, unwrappedBox{};
     std::vector<OpenMM::mm_int4> uploadedOffsets;
     Program program;
     GraphCache graphs;
-    DeviceArray unwrapping, unsorted, rowSizes, rowStarts, arrivals, keys;
+    DeviceArray unwrapping, current, anchors, unsorted, rowSizes, arrivals, keys;
 
 public:
     DeviceStruct box;
-    DeviceArray loaded, positions, sortedIndex, cellStarts, contextSlots, origin;
+    DeviceArray loaded, positions, sortedIndex, rowStarts, contextSlots, origin;
+    DeviceArray sortedAt, cellStarts, sortState;
+    VerletList neighbors;
 };
 
 } // namespace OpenMMPolar

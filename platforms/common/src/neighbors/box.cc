@@ -12,11 +12,16 @@ typedef int4 Position; // w is the particle's index in the System
 #define EDGE (1 << 30)
 
 FUNCTION coord nearestImage(coord difference) {
-    return (difference + EDGE / 2) >> 30;
+    return ((difference >> 29) + 1) >> 1;
 }
 
 FUNCTION real wrappedLength(coord difference, real unit) {
     return (int)((unsigned int)difference << 2) * (REAL(0.25) * unit);
+}
+
+// The result wraps around into [-2, 2) edges.
+FUNCTION coord plusEdges(coord difference, int edges) {
+    return (int)((unsigned int)difference + ((unsigned int)edges << 30));
 }
 
 FUNCTION coord fractionToCoord(mixed fraction) {
@@ -36,6 +41,10 @@ FUNCTION real wrappedLength(coord difference, real unit) {
     return (difference - rint(difference)) * unit;
 }
 
+FUNCTION coord plusEdges(coord difference, int edges) {
+    return difference + (edges - 4 * rint((difference + edges) * REAL(0.25)));
+}
+
 FUNCTION coord fractionToCoord(mixed fraction) {
     return fmin(EDGE, fmax(REAL(0), (real)fraction));
 }
@@ -47,6 +56,7 @@ typedef struct {
     real unitX, unitY, unitZ;        // nm per coord
     real maxCutoff;                  // just under half the shortest edge, so that no pair counts twice
     real slack;                      // nm; covers the rounding of cell indices
+    real maxDrift;                   // nm; how far an atom may be from where it was sorted
     coord shearBx, shearCx, shearCy; // b_x, c_x and c_y
     int cellsX, cellsY, cellsZ;
 } Box;
@@ -89,11 +99,6 @@ FUNCTION real3 separation(Position from, Position to, BOX_ARG) {
 #endif
 }
 
-// The same without looking for the nearest image.
-FUNCTION real3 directSeparation(Position from, Position to, BOX_ARG) {
-    return make_real3((to.x - from.x) * box->unitX, (to.y - from.y) * box->unitY, (to.z - from.z) * box->unitZ);
-}
-
 // The result may lie a little outside the brick.
 FUNCTION Position displaced(Position p, real3 shift, BOX_ARG) {
 #if PERIODIC
@@ -125,6 +130,19 @@ FUNCTION real squaredCutoff(real cutoff, BOX_ARG) {
 #define ORDER_ARGS                                                                                                     \
     int numAtoms, BOX_ARG, GLOBAL const Position *RESTRICT positions, GLOBAL const int *RESTRICT sortedIndex
 
-// A force keeps the positions of its last evaluation, so that a query can tell whether that still holds.
+typedef struct {
+    int hasLeft;      // whether an atom is too far from its anchor; see sort.cc
+    int isAnchored;   // whether the order is that of the anchors
+    int isDue;        // whether the atoms are being sorted anew
+    int rowNeeded;    // the longest row that did not fit the Verlet list
+    float innerReach; // nm; what the first part of its rows covers
+} SortState;
+
+#define SORT_STATE_ARG GLOBAL SortState* RESTRICT sortState
+
+// A force keeps the positions of its last evaluation, with their places in the order in w, so that a query can tell
+// whether that evaluation still holds.
 #define RECORD_ARGS GLOBAL const mixed4 *RESTRICT loaded, GLOBAL mixed4 *RESTRICT evaluatedAt
-#define RECORD_POSITION(particle) evaluatedAt[particle] = loaded[particle]
+#define RECORD_POSITION(particle)                                                                                      \
+    evaluatedAt[particle] =                                                                                            \
+        make_mixed4(loaded[particle].x, loaded[particle].y, loaded[particle].z, sortedIndex[particle])

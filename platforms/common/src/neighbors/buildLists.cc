@@ -1,5 +1,5 @@
-// Builds the pair lists of pairLists.cc. They are built anew for each evaluation, so they have no skin, cannot go
-// stale, and depend on the current positions alone.
+// Builds the pair lists of pairLists.cc. They are sifted from the Verlet list for each evaluation, so they have no
+// skin.
 #include "neighbors/pairLists.cc"
 #include "primitives/failures.cc"
 #include "primitives/multipoles.cc"
@@ -35,14 +35,13 @@ FUNCTION void append(const Visitor* v, Row* row, bool takesPart, int entry) {
     row->length += POPCOUNT(votes & v->members);
 }
 
-// Appends to the prefix of the near row, or puts the entry before those at its end.
-FUNCTION void appendNear(Visitor* v, bool toPrefix, bool toEnd, int entry) {
-    const Votes prefixVotes = WARP_VOTES(toPrefix), endVotes = MUTUAL ? WARP_VOTES(toEnd) : 0;
-    const int count = (toEnd ? v->numBehind : v->near.length) + POPCOUNT((toEnd ? endVotes : prefixVotes) & v->earlier);
-    if ((toPrefix | toEnd) & (count < v->near.capacity))
-        v->near.entries[toEnd ? v->near.capacity - 1 - count : count] = entry;
-    v->near.length += POPCOUNT(prefixVotes & v->members);
-    v->numBehind += POPCOUNT(endVotes & v->members);
+// Puts the entry before those at the end of the near row.
+FUNCTION void appendBehind(Visitor* v, bool takesPart, int entry) {
+    const Votes votes = WARP_VOTES(takesPart);
+    const int count = v->numBehind + POPCOUNT(votes & v->earlier);
+    if (takesPart & (count < v->near.capacity))
+        v->near.entries[v->near.capacity - 1 - count] = entry;
+    v->numBehind += POPCOUNT(votes & v->members);
 }
 
 FUNCTION void inspectClosePair(Visitor* v, int j, int particle, real r2, Scales scales) {
@@ -73,24 +72,27 @@ FUNCTION Neighbor describeNeighbor(const Visitor* v, int j, Position position) {
 FUNCTION void visit(Visitor* v, LaneGroup lanes, int j, Neighbor neighbor, real3 r) {
     const real r2 = squaredLength(r);
     const bool near = isNear(r2, v->range, neighbor.range), close = r2 < EXTREME_DISTANCE * EXTREME_DISTANCE;
+    const bool isBehind = MUTUAL && near && r2 >= PRECONDITIONER_RANGE * PRECONDITIONER_RANGE;
     bool listed = r2 <= v->cutoff2;
-    if (listed & (close | mayBePartner(v->partners, neighbor.particle))) {
-        listed = !isSelfOrPartner(v->partners, neighbor.particle);
+    if (WARP_ANY(listed & (close | isBehind | mayBePartner(v->partners, neighbor.particle)))) {
+        listed = listed && !isSelfOrPartner(v->partners, neighbor.particle);
         if (listed && close)
             inspectClosePair(v, j, neighbor.particle, r2, unscaled());
+        appendBehind(v, listed & isBehind, j);
+        listed = listed & !isBehind;
     }
-    const bool isBehind = MUTUAL && r2 >= PRECONDITIONER_RANGE * PRECONDITIONER_RANGE;
-    appendNear(v, listed & near & !isBehind, listed & near & isBehind, j);
+    append(v, &v->near, listed & near, j);
     if (PERIODIC)
         append(v, &v->far, listed & !near, j);
 }
 
 #include "neighbors/search.cc"
 
-KERNEL void BOUNDED(SEARCH_BLOCKS) buildPairLists(RANGE_ARGS, PAIR_ARGS, GLOBAL const int* RESTRICT cellStarts,
-                                                  real cutoff, POLARIZABILITIES_ARG,
+KERNEL void BOUNDED(SEARCH_BLOCKS) buildPairLists(RANGE_ARGS, PAIR_ARGS, VERLET_ARGS, real cutoff, POLARIZABILITIES_ARG,
                                                   GLOBAL int* RESTRICT coincidentWith, STATUS_ARG) {
     SEARCH_BUFFERS;
+    if (GLOBAL_ID == 0 && VERLET_LIST_OVERFLOWED)
+        reportSearchOverflow(status);
     const LaneGroup lanes = JOIN_LANE_GROUP(SEARCH_LANES);
     const Position position = positions[lanes.sorted];
     const int particle = particleOf(position);
@@ -120,7 +122,7 @@ KERNEL void BOUNDED(SEARCH_BLOCKS) buildPairLists(RANGE_ARGS, PAIR_ARGS, GLOBAL 
             inspectClosePair(&v, j, entryIndex(entry), r2, loadScales(scales, entry));
         append(&v, &v.near, listed, entry - entryIndex(entry) + j);
     }
-    searchAround(&v, lanes, cutoff, numAtoms, positions, cellStarts, box, searchBuffers);
+    SEARCH_AROUND(&v, lanes, cutoff, cutoff, positions);
 
     if (!lanes.leads)
         return;

@@ -46,17 +46,23 @@ FUNCTION Scales loadScales(GLOBAL const real4* RESTRICT scales, int entry) {
         const real r2 = squaredLength(r);
 
 #if PERIODIC
-// The next index is fetched a turn ahead. The array is padded for that.
-#define BEGIN_FAR_PAIRS                                                                                                \
+// A thread takes atOnce pairs in a turn, so that their loads are on their way together, and fetches their indices a
+// turn ahead. Past the end of the row it takes its own atom, which is sent FAR_AWAY.
+#define FAR_ENTRY(k) ((k) < lengths.x ? farRow[k] : lanes.sorted)
+#define BEGIN_FAR_PAIRS(atOnce)                                                                                        \
     GLOBAL const int* farRow = farLists + (size_t)lanes.sorted * farCapacity;                                          \
-    for (int k = lanes.lane, next = farRow[k]; k < lengths.x; k += lanes.size) {                                       \
-        const int j = next;                                                                                            \
-        next = farRow[k + lanes.size];                                                                                 \
-        const real3 r = separation(position, positions[j], box);                                                       \
-        const real r2 = squaredLength(r);
+    int next[atOnce];                                                                                                  \
+    _Pragma("unroll") for (int turn = 0; turn < (atOnce); turn++)                                                      \
+        next[turn] = FAR_ENTRY(lanes.lane + turn * lanes.size);                                                        \
+    for (int k = lanes.lane; k < lengths.x; k += (atOnce) * lanes.size)                                                \
+        _Pragma("unroll") for (int turn = 0; turn < (atOnce); turn++) {                                                \
+            const int j = next[turn];                                                                                  \
+            next[turn] = FAR_ENTRY(k + (turn + (atOnce)) * lanes.size);                                                \
+            const real3 r = separation(position, positions[j], box);                                                   \
+            const real r2 = turn > 0 && j == lanes.sorted ? FAR_AWAY * FAR_AWAY : squaredLength(r);
 #else
 // The pairs that are not far are sent FAR_AWAY, which is quicker than branching around them.
-#define BEGIN_FAR_PAIRS                                                                                                \
+#define BEGIN_FAR_PAIRS(atOnce)                                                                                        \
     const Partners partners = PARTNERS_OF(lanes.sorted);                                                               \
     const real2 range = ranges[lanes.sorted];                                                                          \
     _Pragma("unroll 2") for (int j = lanes.lane; j < lengths.x; j += lanes.size) {                                     \

@@ -1,88 +1,51 @@
 // The search for neighbours, which all forces use.
 //
-// The atoms of a warp are close together in the sorted order. The warp collects all that lies within range of their
-// bounding box in a small buffer, and each lane group then goes through the buffer for its own atom. The buffer's size
-// is fixed, whatever the density.
+// A warp sifts the row of its cluster in the Verlet list. It collects what is now in range of any of its atoms in a
+// small buffer, and each lane group then goes through the buffer for its own atom. Lane groups have SEARCH_LANES.
 //
 // Before including this file, define the types Visitor and Neighbor, and
 //     Neighbor describeNeighbor(const Visitor*, int j, Position of j)
 //     void visit(Visitor*, LaneGroup, int j, Neighbor, real3 vector to j).
 // A lane group visits each image of an atom that may be in range once. All threads of a warp call visit() together;
 // those that have no atom left are given one that lies FAR_AWAY.
-#include "neighbors/box.cc"
-#include "primitives/laneGroups.cc"
+#include "neighbors/partners.cc"
+#include "neighbors/verletList.cc"
 
 typedef struct __attribute__((aligned(16))) {
-    real x, y, z; // nm from the centre of the bounding box
+    real x, y, z; // nm from the cluster's first atom
     int j;
 } Candidate;
 
 #define BATCH_SIZE WARP_SIZE
 #define BUFFER_SIZE (BATCH_SIZE + WARP_SIZE)
 
-// Consecutive atoms in one copy of the brick, and the centre of the bounding box as that copy sees it.
-typedef struct {
-    int begin, end;
-    coord x, y, z;
-} Run;
-
-// The cells [first, end) of one row that the search may reach. They are counted on through the copies of the brick.
-typedef struct {
-    int first, end;
-    int row, imageB, imageC;
-} CellSpan;
-
-// The rows of cells around the bounding box.
-typedef struct {
-    coord x, y, z;                   // the centre of the box
-    real centreX, centreY, centreZ;  // the same in cells
-    real cellX, cellY, cellZ, spanY; // the size of a cell in nm, and the range along y in cells
-    int firstZ, rowsPerLayer, numRows;
-} Region;
-
-// What a warp keeps in local memory. The last three are rarely needed, and would otherwise take up registers.
+// What a warp keeps in local memory.
 typedef struct {
     Candidate candidates[BUFFER_SIZE];
     Neighbor neighbors[BUFFER_SIZE];
-    Run runs[WARP_SIZE];
-    CellSpan spans[WARP_SIZE];
-    Region region;
 } SearchBuffer;
 
-// A kernel that searches declares this.
+// A kernel that searches declares this, and has BOX_ARG and VERLET_ARGS. The positions may be those of sites that lie
+// beside the atoms. The radius is between those, and the reach is what the force has asked of the list, both in nm.
 #define SEARCH_BUFFERS LOCAL SearchBuffer searchBuffers[PERIODIC ? BLOCK_SIZE / WARP_SIZE : 1]
+#define SEARCH_AROUND(visitor, lanes, radius, reach, positions)                                                        \
+    searchAround(visitor, lanes, radius, reach, numAtoms, positions, box, VERLET_VALUES, searchBuffers)
+
 #define SEARCH_ARGS                                                                                                    \
-    Visitor *visitor, LaneGroup lanes, real radius, int numAtoms, GLOBAL const Position *RESTRICT positions,           \
-        GLOBAL const int *RESTRICT cellStarts, BOX_ARG, LOCAL_ARG SearchBuffer *buffers
+    Visitor *visitor, LaneGroup lanes, real radius, real reach, int numAtoms,                                          \
+        GLOBAL const Position *RESTRICT positions, BOX_ARG, VERLET_ARGS, LOCAL_ARG SearchBuffer *buffers
 
 #if PERIODIC
+
 typedef struct {
-    real3 halfSize; // nm
-    real3 ownPlace; // of this lane group's atom, in nm from the centre
-    real radius2;
+    real3 ownPlace; // of this lane group's atom, in nm from the cluster's first
     LOCAL_ARG SearchBuffer* buffer;
     int buffered;
-    Votes earlierLanes;
 } Search;
-
-FUNCTION real3 warpMax3(real3 v, int numLanes) {
-    return make_real3(warpMax(v.x, numLanes), warpMax(v.y, numLanes), warpMax(v.z, numLanes));
-}
-
-// Returns the centre.
-FUNCTION Position boundWarp(Search* search, LaneGroup lanes, GLOBAL const Position* RESTRICT positions, BOX_ARG) {
-    const Position first = positions[SHUFFLE_INT(lanes.sorted, 0)];
-    const real3 place = separation(first, positions[lanes.sorted], box);
-    const real3 high = warpMax3(place, lanes.size), low = -warpMax3(-place, lanes.size);
-    const Position centre = displaced(first, (high + low) * REAL(0.5), box);
-    search->halfSize = (high - low) * REAL(0.5);
-    search->ownPlace = place - directSeparation(first, centre, box);
-    return centre;
-}
 
 FUNCTION void push(Search* search, bool takesPart, real3 place, int j, Neighbor neighbor) {
     const Votes votes = WARP_VOTES(takesPart);
-    const int k = search->buffered + POPCOUNT(votes & search->earlierLanes);
+    const int k = search->buffered + POPCOUNT(votes & earlierLanes());
     const Candidate candidate = {place.x, place.y, place.z, j};
     if (takesPart) {
         search->buffer->candidates[k] = candidate;
@@ -116,131 +79,33 @@ FUNCTION void visitBatch(Search* search, Visitor* visitor, LaneGroup lanes) {
     WARP_BARRIER;
 }
 
-// Buffers those atoms of each lane's run that are within range of the bounding box.
-FUNCTION void collectRuns(Search* search, Visitor* visitor, LaneGroup lanes, Run own,
-                          GLOBAL const Position* RESTRICT positions, BOX_ARG) {
-    const int lane = LOCAL_ID % WARP_SIZE;
-    const Votes votes = WARP_VOTES(own.begin < own.end);
-    WARP_BARRIER;
-    if (own.begin < own.end)
-        search->buffer->runs[POPCOUNT(votes & search->earlierLanes)] = own;
-    WARP_BARRIER;
-    for (int k = POPCOUNT(votes) - 1; k >= 0; k--) {
-        const Run run = search->buffer->runs[k];
-        const int end = run.end;
-        for (int next = run.begin; next < end; next += WARP_SIZE) {
-            const int j = min(next + lane, end - 1);
-            const Position position = positions[j];
-            const real3 r = directSeparation(makePosition(run.x, run.y, run.z, 0), position, box);
-            const real3 gap =
-                make_real3(fmax(fabs(r.x) - search->halfSize.x, REAL(0)), fmax(fabs(r.y) - search->halfSize.y, REAL(0)),
-                           fmax(fabs(r.z) - search->halfSize.z, REAL(0)));
-            push(search, (next + lane < end) & (dot(gap, gap) <= search->radius2), r, j,
-                 describeNeighbor(visitor, j, position));
-            if (search->buffered >= BATCH_SIZE)
-                visitBatch(search, visitor, lanes);
-        }
-    }
-}
-
-FUNCTION int floorToInt(real value) {
-    return (int)floor(value);
-}
-
-// index/divisor, rounded down.
-FUNCTION int floorDivide(int index, int divisor) {
-    return floorToInt((index + REAL(0.5)) * (1 / (real)divisor));
-}
-
-// Neither the cutoff nor a vdW site's shift is more than half an edge along any axis, whatever the radius. Going
-// further would overflow the coordinates.
-FUNCTION real reachAlong(real radius, real unit) {
-    return fmin(radius, REAL(1.001) * EDGE * unit);
-}
-
-FUNCTION Region findRegion(Position centre, real3 halfSize, real radius, BOX_ARG) {
-    const real3 cells = make_real3(box->cellsX, box->cellsY, box->cellsZ) * (1 / (real)EDGE);
-    Region region = {centre.x, centre.y, centre.z, centre.x * cells.x, centre.y * cells.y, centre.z * cells.z};
-    region.cellX = box->unitX / cells.x;
-    region.cellY = box->unitY / cells.y;
-    region.cellZ = box->unitZ / cells.z;
-    region.spanY = (reachAlong(radius, box->unitY) + halfSize.y) / region.cellY;
-    const real spanZ = (reachAlong(radius, box->unitZ) + halfSize.z) / region.cellZ;
-    region.firstZ = floorToInt(region.centreZ - spanZ);
-    region.rowsPerLayer = (int)(2 * region.spanY) + 2;
-    region.numRows = (floorToInt(region.centreZ + spanZ) + 1 - region.firstZ) * region.rowsPerLayer;
-    return region;
-}
-
-// The distance in nm along one axis from the bounding box to a slab of cells.
-FUNCTION real gapToCell(real centre, int cell, real cellSize, real halfSize) {
-    return fmax(REAL(0), (fabs(centre - cell - REAL(0.5)) - REAL(0.5)) * cellSize - halfSize);
-}
-
-// For one of the region's rows.
-FUNCTION CellSpan findCellSpan(const Search* search, int index, BOX_ARG) {
-    const Region region = search->buffer->region;
-    const int layer = floorDivide(index, region.rowsPerLayer), z = region.firstZ + layer;
-    CellSpan span;
-    span.imageC = floorDivide(z, box->cellsZ);
-    const real centreY = region.centreY - (TRICLINIC ? span.imageC * (box->shearCy * (box->cellsY / (real)EDGE)) : 0);
-    const int y = floorToInt(centreY - region.spanY) + index - layer * region.rowsPerLayer;
-    span.imageB = floorDivide(y, box->cellsY);
-    span.row = (z - span.imageC * box->cellsZ) * box->cellsY + y - span.imageB * box->cellsY;
-    const real shearX = span.imageB * (real)box->shearBx + span.imageC * (real)box->shearCx;
-    const real centreX = region.centreX - (TRICLINIC ? shearX * (box->cellsX / (real)EDGE) : 0);
-
-    const real gapY = gapToCell(centreY, y, region.cellY, search->halfSize.y);
-    const real gapZ = gapToCell(region.centreZ, z, region.cellZ, search->halfSize.z);
-    const real along2 = search->radius2 - gapY * gapY - gapZ * gapZ;
-    const real along = (reachAlong(SQRT(fmax(REAL(0), along2)), box->unitX) + search->halfSize.x) / region.cellX;
-    span.first = floorToInt(centreX - along);
-    span.end = along2 < 0 || y > centreY + region.spanY || index >= region.numRows ? span.first
-                                                                                   : floorToInt(centreX + along) + 1;
-    return span;
-}
-
-// Takes the part of a span that lies in one copy of the brick.
-FUNCTION Run takeRun(LOCAL_ARG CellSpan* span, LOCAL_ARG const Region* region, GLOBAL const int* RESTRICT cellStarts,
-                     BOX_ARG) {
-    Run run = {0, 0, 0, 0, 0};
-    if (span->first < span->end) {
-        const int imageA = floorDivide(span->first, box->cellsX), origin = imageA * box->cellsX;
-        const int stop = min(span->end, origin + box->cellsX), rowStart = span->row * (box->cellsX + 1);
-        run.begin = cellStarts[rowStart + span->first - origin];
-        run.end = cellStarts[rowStart + stop - origin];
-        run.x = region->x - imageA * EDGE;
-        run.y = region->y - span->imageB * EDGE;
-        run.z = region->z - span->imageC * EDGE;
-#if TRICLINIC
-        run.x -= span->imageB * box->shearBx + span->imageC * box->shearCx;
-        run.y -= span->imageC * box->shearCy;
-#endif
-        span->first = stop;
-    }
-    return run;
-}
-
 FUNCTION void searchAround(SEARCH_ARGS) {
-    const int lane = LOCAL_ID % WARP_SIZE;
+    const int lane = LOCAL_ID % WARP_SIZE, first = lanes.sorted / CLUSTER_SIZE * CLUSTER_SIZE;
+    GLOBAL const int* row = verletRows + (size_t)(first / CLUSTER_SIZE) * verletCapacity;
+    const int2 lengths = verletLengths[first / CLUSTER_SIZE];
+    const int length = lengths.x + ((float)reach > sortState->innerReach ? lengths.y : 0);
+#define ENTRY_AT(k) ((k) < length ? row[(k) < lengths.x ? (k) : verletCapacity - length + (k)] : first)
+    int entry = ENTRY_AT(lane);
+    const Position origin = positions[first];
+    Search search = {zero3(), buffers + LOCAL_ID / WARP_SIZE, 0};
+    Cluster cluster;
+#pragma unroll
+    for (int k = 1; k < CLUSTER_SIZE; k++) {
+        const int i = min(first + k, numAtoms - 1);
+        cluster.places[k] = towardsImage(origin, positions[i], ownEntries[i], box);
+        if (i == lanes.sorted)
+            search.ownPlace = cluster.places[k];
+    }
     radius += box->slack;
-    Search search;
-    search.radius2 = radius * radius;
-    search.buffer = buffers + LOCAL_ID / WARP_SIZE;
-    search.buffered = 0;
-    search.earlierLanes = earlierLanes();
-    const Position centre = boundWarp(&search, lanes, positions, box);
-    LOCAL_ARG Region* region = &search.buffer->region;
-    if (lane == 0)
-        *region = findRegion(centre, search.halfSize, radius, box);
-    WARP_BARRIER;
-
-    // Each lane takes a row.
-    for (int done = 0; done < region->numRows; done += WARP_SIZE) {
-        LOCAL_ARG CellSpan* span = &search.buffer->spans[lane];
-        *span = findCellSpan(&search, done + lane, box);
-        while (WARP_ANY(span->first < span->end))
-            collectRuns(&search, visitor, lanes, takeRun(span, region, cellStarts, box), positions, box);
+    for (int done = 0; done < length; done += WARP_SIZE) {
+        const int j = entryIndex(entry);
+        const Position position = positions[j];
+        const Neighbor neighbor = describeNeighbor(visitor, j, position);
+        const real3 place = towardsImage(origin, position, entry, box);
+        entry = ENTRY_AT(done + WARP_SIZE + lane);
+        push(&search, (done + lane < length) & (squaredGap(&cluster, place) <= radius * radius), place, j, neighbor);
+        if (search.buffered >= BATCH_SIZE)
+            visitBatch(&search, visitor, lanes);
     }
     const int remaining = search.buffered;
     push(&search, true, make_real3(FAR_AWAY, 0, 0), lanes.sorted,

@@ -19,7 +19,7 @@ public:
     /** The model must be of the same variant, and live until the next one comes. */
     void upload(const Model& newModel);
     /** Enqueues one of OpenMM's evaluations. */
-    void start(Outputs newWanted, double newLambda, ForceLimit& limit, bool allowsContact);
+    void start(Outputs newWanted, double newLambda, ForceLimit& limit, bool allowsContact, bool forStep);
     /** Hands its results to OpenMM. Returns the energy in kJ/mol, if it was wanted. */
     double finish();
     /** The next evaluation of forces then computes the virial on the way. */
@@ -30,8 +30,10 @@ public:
 private:
     /** From the last evaluation if that still holds and has the terms, and otherwise from a new one. */
     Sums querySum(int total, double newLambda);
-    void enqueuePairs(ForceLimit* limit, bool allowsContact);
-    void checkOutcome();
+    void begin(ForceLimit* limit, bool allowsContact);
+    void enqueuePairs();
+    /** Returns false if the search has overflowed, and the pairs have been enqueued again. */
+    bool checkOutcome();
 
     SharedStages& stages;
     Device& device;
@@ -39,7 +41,9 @@ private:
     const Model* model = nullptr;
     Outputs wanted;
     double lambda = 1.0;
-    bool expectsVirialQuery = false;
+    SoftCore softCore;
+    double recordedShift = 0.0; ///< see PairSum::getLongestShift()
+    bool isStep = false, expectsVirialQuery = false;
     ResultPrograms programs;
     GraphCache graphs;
     Totals totals;

@@ -14,7 +14,8 @@ public:
 
     double execute(ContextImpl& context, bool includeForces, bool includeEnergy, double lambda) override {
         device().guard("starting the vdW force", [&] {
-            readyEngine().start({includeEnergy, includeForces}, lambda, forceLimit, allowsContact(context, model));
+            readyEngine().start({includeEnergy, includeForces}, lambda, forceLimit, allowsContact(context, model),
+                                isStep);
         });
         return stages->finishLater("computing the vdW force", [this] { return engine->finish(); });
     }

@@ -1,5 +1,5 @@
 // The sum of a pair function over all pairs of sites. Each pair is used once from each end, so it is computed straight
-// from the search, without a list.
+// from the search, without a list of its own.
 //
 // A program includes pairFunction.cc, defines its function, and then includes this file. It defines
 //     PAIR_SUM_KERNEL   the name of the kernel
@@ -16,12 +16,13 @@
 
 // All that changes from one evaluation to the next arrives here, so the launches that follow can be replayed.
 KERNEL void beginPairSum(real strength, real eta, real strengthSlope, real etaSlope, int allowsContact,
-                         GLOBAL SoftCoreFactors* RESTRICT softCore, STATUS_ARG) {
+                         GLOBAL SoftCoreFactors* RESTRICT softCore, FLIGHT_ARG, STATUS_ARG, int logSlot) {
     if (GLOBAL_ID > 0)
         return;
     const SoftCoreFactors values = {strength, eta, strengthSlope, etaSlope};
     *softCore = values;
     resetStatus(status);
+    joinFlight(flight, status, logSlot);
     status->solved = 1;
     status->allowsContact = allowsContact;
 }
@@ -85,14 +86,14 @@ FUNCTION void visit(Visitor* v, LaneGroup lanes, int j, Neighbor neighbor, real3
 
 // Gives each site's terms of the totals, and the shares of its force.
 KERNEL void BOUNDED(SEARCH_BLOCKS - WANT_VIRIAL - DERIVATIVES)
-PAIR_SUM_KERNEL(RANGE_ARGS, int numAtoms, BOX_ARG, GLOBAL const Position* RESTRICT sites,
-                GLOBAL const int* RESTRICT cellStarts, PARTNER_ARGS, real cutoff, real inverseWidth,
-                GLOBAL const SoftCoreFactors* RESTRICT softCore, GLOBAL real* RESTRICT terms,
-                GLOBAL real4* RESTRICT shares, GLOBAL int* RESTRICT coincidentWith, STATUS_ARG, FUNCTION_ARGS) {
+PAIR_SUM_KERNEL(RANGE_ARGS, int numAtoms, BOX_ARG, GLOBAL const Position* RESTRICT sites, VERLET_ARGS, PARTNER_ARGS,
+                real reach, real cutoff, real inverseWidth, GLOBAL const SoftCoreFactors* RESTRICT softCore,
+                GLOBAL real* RESTRICT terms, GLOBAL real4* RESTRICT shares, GLOBAL int* RESTRICT coincidentWith,
+                STATUS_ARG, FUNCTION_ARGS) {
     SEARCH_BUFFERS;
     if (isPassSkipped(status, 0))
         return;
-    const LaneGroup lanes = JOIN_LANE_GROUP(PAIR_SUM_LANES);
+    const LaneGroup lanes = JOIN_LANE_GROUP(SEARCH_LANES);
     const int particle = particleOf(sites[lanes.sorted]);
     Visitor v = {loadTarget(lanes.sorted, FUNCTION_VALUES),
                  PARTNERS_OF(particle),
@@ -105,9 +106,7 @@ PAIR_SUM_KERNEL(RANGE_ARGS, int numAtoms, BOX_ARG, GLOBAL const Position* RESTRI
                  zero3(),
                  zeroTensor(),
                  -1};
-    // The cells hold atoms, and a site may lie outside its atom's cell.
-    searchAround(&v, lanes, cutoff + BITS_TO_FLOAT(status->siteShiftBits), numAtoms, sites, cellStarts, box,
-                 searchBuffers);
+    SEARCH_AROUND(&v, lanes, cutoff, reach, sites);
 
     const real factor = siteFactor(particle, FUNCTION_VALUES);
     const bool feels = factor != 0;

@@ -60,8 +60,10 @@ public:
     virtual const std::string& dialect() const = 0;
     virtual std::unique_ptr<Module> compile(const std::string& source) = 0;
 
-    /** Captures the work that a function enqueues, without running it. Null, and no call, where that is impossible. */
+    /** Captures the work that a function enqueues, without running it. */
     virtual std::unique_ptr<Graph> record(const std::function<void()>& enqueue) = 0;
+    /** Calls a library that enqueues work. A recording may keep the function, and call it in each replay. */
+    virtual void callLibrary(const std::function<void()>& enqueue) { enqueue(); }
     /** A queue whose work overlaps that of others, with 0 the lowest urgency. Null where overlap does not pay. */
     virtual OpenMM::ComputeQueue createQueue(int urgency) = 0;
     virtual std::unique_ptr<Readback> createReadback(size_t bytes) = 0;
@@ -74,6 +76,8 @@ public:
     /** The bytes still to be had, given that the plugin holds this many. */
     virtual size_t availableMemory(size_t held) = 0;
     virtual size_t largestArray() = 0;
+    /** The bytes that a kernel may declare for a block. */
+    virtual size_t localMemory() = 0;
 
     /** Waits for all work, and returns the device's error; empty if it has none. */
     virtual std::string synchronize() noexcept = 0;

@@ -43,20 +43,17 @@ ThreadLayout::ThreadLayout(int warpSize, int numAtoms, bool isBlockOneWarp)
     };
     search = lanes(32, 8);
     field = lanes(32, 16);
-    near = lanes(16, 16);
+    near = lanes(16, 8);
     force = lanes(32, 8);
     gather = lanes(8, 8);
-    pairSum = lanes(32, 8);
+    fillingParts = numAtoms < SmallSystem ? 1 : 4;
     surrogate = lanes(32, 16);
-    spreadAtoms = numAtoms < SmallSystem ? 1 : 8;
 }
 
 void ThreadLayout::define(Defines& defines) const {
     const std::map<std::string, int> values = {
-        {"WARP_SIZE", warp},          {"BLOCK_SIZE", block},       {"SEARCH_LANES", search},
-        {"FIELD_LANES", field},       {"NEAR_LANES", near},        {"FORCE_LANES", force},
-        {"GATHER_LANES", gather},     {"PAIR_SUM_LANES", pairSum}, {"SURROGATE_LANES", surrogate},
-        {"SPREAD_ATOMS", spreadAtoms}};
+        {"WARP_SIZE", warp},  {"BLOCK_SIZE", block},  {"SEARCH_LANES", search}, {"FIELD_LANES", field},
+        {"NEAR_LANES", near}, {"FORCE_LANES", force}, {"GATHER_LANES", gather}, {"SURROGATE_LANES", surrogate}};
     for (const auto& [name, value] : values)
         defines[name] = std::to_string(value);
     // The blocks that should fit on a multiprocessor at once; see BOUNDED.
@@ -90,6 +87,7 @@ Defines constantDefines() {
             {"ORDINARY_DIPOLE", realLiteral(OrdinaryDipole)},
             {"MOVED_DISTANCE", realLiteral(PredictorSchedule::MovedDistance)},
 
+            {"POOR_GUESS", realLiteral(PredictorSchedule::PoorGuess)},
             {"NUM_SLOTS", std::to_string(PredictorSchedule::NumSlots)},
             {"MAX_DIRECTIONS", std::to_string(MaxDirections)},
             {"INDEX_BITS", std::to_string(IndexBits)}};

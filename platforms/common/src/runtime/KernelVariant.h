@@ -38,8 +38,10 @@ struct ThreadLayout {
     void define(Defines& defines) const;
 
     int warp, block;
-    int search, field, near, force, gather, pairSum, surrogate; ///< threads for each atom, by kernel
-    int spreadAtoms;                                            ///< atoms for each thread that spreads
+    int search, field, near, force, gather, surrogate; ///< threads for each atom, by kernel
+    /// Work in the background is launched in this many parts, so that it fills the gaps of a solve and does not delay
+    /// it.
+    int fillingParts;
 };
 
 /** The value of a definition that is 0 or 1. */

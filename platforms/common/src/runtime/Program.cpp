@@ -25,7 +25,7 @@ const Program::Compiled& Program::compile(const std::string& kernel) {
     return kernels.emplace(kernel, std::move(compiled)).first->second;
 }
 
-void Program::launchPacked(const std::string& kernel, size_t threads, KernelArgs args) {
+void Program::launchPacked(const std::string& kernel, size_t threads, int blockSize, KernelArgs args) {
     const Compiled& compiled = compile(kernel);
     compiled.signature.check(args);
     for (KernelArg& arg : args) {
@@ -35,14 +35,15 @@ void Program::launchPacked(const std::string& kernel, size_t threads, KernelArgs
             arg = named(arg.name, arg.type, static_cast<float>(value));
         }
     }
-    const int block = device.layout().block;
+    const int block = blockSize > 0 ? blockSize : device.layout().block;
     device.submit(kernel, compiled.kernel.get(),
                   [&] { compiled.kernel->launch((threads + block - 1) / block, block, args); });
 }
 
 int Program::itemsPerLaunch(const Workload& work) const {
     const double budget = device.isDouble(Scalar::Real) ? MaxLaunchCost / 2 : MaxLaunchCost;
-    const double items = std::min(static_cast<double>(work.numItems), budget / std::max(work.cost, 1.0));
+    const double items =
+        std::min(static_cast<double>(work.numItems) / work.leastParts, budget / std::max(work.cost, 1.0));
     // In whole warps, so that the atoms that search together, and with them the order of sums, are always the same.
     const int warp = device.layout().warp;
     return warp * static_cast<int>(std::ceil(items / warp));
@@ -54,7 +55,7 @@ void Program::launchInParts(const std::string& kernel, const Workload& work, Ker
         const int count = std::min(part, work.numItems - first);
         args[0] = named(args[0].name, first);
         args[1] = named(args[1].name, first + count);
-        launchPacked(kernel, static_cast<size_t>((count - 1) / work.itemsPerGroup + 1) * work.numLanes, args);
+        launchPacked(kernel, static_cast<size_t>(count) * work.numLanes, work.blockSize, args);
     }
 }
 

@@ -9,9 +9,10 @@ namespace OpenMMPolar {
 /** Work that is the same for each of a number of items, usually atoms. */
 struct Workload {
     int numItems;
-    int numLanes; ///< threads that share an item
-    double cost;  ///< of one item, in units of a pair's forces
-    int itemsPerGroup = 1;
+    int numLanes;      ///< threads that share an item
+    double cost;       ///< of one item, in units of a pair's forces
+    int blockSize = 0; ///< 0 for that of the layout
+    int leastParts = 1;
 };
 
 /** The kernels of one source file, compiled when the first is launched. */
@@ -23,7 +24,13 @@ public:
     /** Launches at least this many threads. The arguments are those of kernelArgs(), and are checked first. */
     template <class... Args>
     void launch(const std::string& kernel, size_t threads, Args&&... args) {
-        launchPacked(kernel, threads, kernelArgs(args...));
+        launchPacked(kernel, threads, 0, kernelArgs(args...));
+    }
+
+    /** The same with blocks of another size than the layout's, for a kernel without warp operations. */
+    template <class... Args>
+    void launchBlocks(const std::string& kernel, size_t blocks, int blockSize, Args&&... args) {
+        launchPacked(kernel, blocks * blockSize, blockSize, kernelArgs(args...));
     }
 
     /** Launches a kernel that begins with RANGE_ARGS, in as many parts as keep each one short. */
@@ -42,7 +49,7 @@ private:
 
     const Compiled& compile(const std::string& kernel);
     int itemsPerLaunch(const Workload& work) const;
-    void launchPacked(const std::string& kernel, size_t threads, KernelArgs args);
+    void launchPacked(const std::string& kernel, size_t threads, int blockSize, KernelArgs args);
     void launchInParts(const std::string& kernel, const Workload& work, KernelArgs args);
 
     Device& device;

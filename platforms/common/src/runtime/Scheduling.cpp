@@ -10,7 +10,7 @@ SideQueue::SideQueue(Device& device, int urgency) : device(device), queue(device
 }
 
 void SideQueue::fork(const std::function<void()>& enqueue) {
-    if (!queue || device.isStepping())
+    if (!overlaps())
         return enqueue();
     forked->enqueue();
     forked->queueWait(queue);
@@ -39,10 +39,7 @@ void GraphCache::run(const Key& key, const std::function<void()>& enqueue) {
     }
     if (!found->second)
         found->second = device.backend().record(enqueue);
-    if (found->second)
-        found->second->replay();
-    else
-        enqueue();
+    found->second->replay();
 }
 
 QueueScope::QueueScope(OpenMM::ComputeContext& context, const OpenMM::ComputeQueue& queue)

@@ -11,6 +11,8 @@ namespace OpenMMPolar {
 class SideQueue {
 public:
     SideQueue(Device& device, int urgency);
+    bool overlaps() const { return queue && !device.isStepping(); }
+
     /** Enqueues work here, to start after all that the current queue holds. */
     void fork(const std::function<void()>& enqueue);
     /** Makes the current queue wait for that work. */
@@ -23,10 +25,10 @@ private:
     bool isForked = false;
 };
 
-/** Sequences of launches that are recorded once and then replayed, where the back end can do that. */
+/** Sequences of launches that are recorded once and then replayed. */
 class GraphCache {
 public:
-    using Key = std::array<int, 4>;
+    using Key = std::array<int, 6>;
     explicit GraphCache(Device& device) : device(device) {}
     /** Runs a function that only enqueues work. Equal keys must mean equal launches, arguments included. */
     void run(const Key& key, const std::function<void()>& enqueue);

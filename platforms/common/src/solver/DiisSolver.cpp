@@ -1,7 +1,5 @@
 #include "solver/DiisSolver.h"
-#include "openmmapi/src/core/Constants.h"
 #include <algorithm>
-#include <cmath>
 
 namespace OpenMMPolar {
 
@@ -24,11 +22,13 @@ DiisSolver::DiisSolver(Device& device, InducedDipoles& induced, PairLists& lists
       blockProducts(device, "blockProducts", Types::Real, NumProducts * MaxBlocks),
       inverseNorms(device, "inverseNorms", Types::Real, size_t{MaxDirections} * induced.numSets) {}
 
-void DiisSolver::upload(const MultipoleModel& model) {
-    target2 = device.numAtoms() * std::pow(model.targetResidual / ResidualDebyePerENm, 2);
+void DiisSolver::enqueueResumption(double margin) {
+    program.launch("resumeSolve", 1, named("margin", margin), status);
 }
 
-void DiisSolver::enqueueUpdate(int pass) {
+void DiisSolver::enqueueUpdate(int pass, const Passes& enqueued) {
+    const KernelArgs next = kernelArgs(named("hasFine", enqueued.hasFine(pass + 1) ? 1 : 0),
+                                       named("hasCoarse", enqueued.hasCoarse(pass + 1) ? 1 : 0));
     const size_t threads = static_cast<size_t>(induced.numSets) * blocksPerSet * device.layout().block;
     const KernelArgs state =
         kernelArgs(device.numAtomsArg(), induced.dipoles, induced.residuals, packedResiduals,
@@ -36,11 +36,10 @@ void DiisSolver::enqueueUpdate(int pass) {
     const KernelArgs field = kernelArgs(induced.fieldArgs(), induced.polarizabilities);
     if (pass == 0) {
         program.launch("measureGuess", threads, state, field, controls);
-        program.launch("judgeGuess", 1, named("blocksPerSet", blocksPerSet), blockProducts, named("target2", target2),
-                       status);
+        program.launch("judgeGuess", 1, named("blocksPerSet", blocksPerSet), blockProducts, next, status);
     } else {
         program.launch("measureDirection", threads, state, field, named("pass", pass));
-        program.launch("mixDirections", threads, state, inverseNorms, named("target2", target2), named("pass", pass));
+        program.launch("mixDirections", threads, state, inverseNorms, next, named("pass", pass));
     }
 }
 

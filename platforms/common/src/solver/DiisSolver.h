@@ -9,20 +9,19 @@ namespace OpenMMPolar {
 /** Mutual polarization, by preconditioned DIIS (diis.cc). */
 class DiisSolver : public DipoleSolver {
 public:
-    /** `controls` holds the external field. */
+    /** `controls` holds the external field, and the status the target. */
     DiisSolver(Device& device, InducedDipoles& induced, PairLists& lists, DeviceArray& controls, DeviceArray& status,
                const Defines& defines);
 
-    void upload(const MultipoleModel& model) override;
+    void enqueueResumption(double margin) override;
     void enqueueSources(int pass) override { preconditioner.enqueue(packedResiduals, pass); }
-    void enqueueUpdate(int pass) override;
+    void enqueueUpdate(int pass, const Passes& enqueued) override;
 
 private:
     Device& device;
     InducedDipoles& induced;
     DeviceArray &controls, &status;
     int blocksPerSet;
-    double target2 = 0.0; ///< (e nm)^2
     Program program;
     Preconditioner preconditioner;
     DeviceArray packedResiduals, pastDirections, pastChanges, blockProducts, inverseNorms;

@@ -4,6 +4,7 @@
 #include "openmmapi/src/electrostatics/model/MultipoleModel.h"
 #include "runtime/Program.h"
 #include "solver/InducedDipoles.h"
+#include "solver/PassForecast.h"
 
 namespace OpenMMPolar {
 
@@ -16,11 +17,13 @@ public:
     virtual ~DipoleSolver() = default;
 
     /** The InducedDipoles must have this model's series weights already. */
-    virtual void upload(const MultipoleModel& model) = 0;
-    /** Sets the sources of a pass after the first. */
+    virtual void upload(const MultipoleModel& /*model*/) {}
+    /** Lets a solve go on that has run out of passes. With a margin of 0, it takes no more shortcuts. */
+    virtual void enqueueResumption(double /*margin*/) {}
+    /** Sets the sources of a pass after the first, or takes the last step in its place. */
     virtual void enqueueSources(int /*pass*/) {}
-    /** Takes in the field of a pass. */
-    virtual void enqueueUpdate(int pass) = 0;
+    /** Takes in the field of a pass. The solve pauses if the one that it wants next is not among those enqueued. */
+    virtual void enqueueUpdate(int pass, const Passes& enqueued) = 0;
     /** Any forces beyond those at fixed dipoles. */
     virtual void enqueueForces() {}
 };

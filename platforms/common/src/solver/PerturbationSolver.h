@@ -18,7 +18,7 @@ public:
         orderHessians.resize(2 * induced.numVectors() * (induced.numOrders() - 1));
     }
 
-    void enqueueUpdate(int pass) override {
+    void enqueueUpdate(int pass, const Passes& /*enqueued*/) override {
         program.launch("addOrder", induced.numVectors(), device.numAtomsArg(), named("order", pass),
                        named("numOrders", induced.numOrders()), induced.orderWeights, induced.fieldArgs(),
                        induced.realHessians, induced.longRangeHessians, induced.polarizabilities, controls,

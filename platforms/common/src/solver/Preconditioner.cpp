@@ -18,7 +18,8 @@ void Preconditioner::enqueueNearField(DeviceArray& sources, double weight, Devic
     program.launchRange("applyNearField", {device.numAtoms(), device.layout().near, 0.5 * lists.getNearCapacity()},
                         device.numAtomsArg(), lists.rowArgs(), lists.couplings, induced.polarizabilities,
                         induced.residuals, named("sources", sources), named("weight", weight),
-                        named("results", results), status, named("pass", pass));
+                        named("results", results), named("isDirection", &results == &induced.sources ? 1 : 0),
+                        induced.dipoles, status, named("pass", pass));
 }
 
 } // namespace OpenMMPolar

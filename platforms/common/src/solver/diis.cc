@@ -7,6 +7,7 @@
 //
 // Each block works on one set. It leaves its share of every dot product for the next kernel, whose blocks all add
 // those shares in the same order.
+#include "physics/core/shortcuts.h"
 #include "primitives/bfloat16.cc"
 #include "primitives/controls.cc"
 #include "primitives/failures.cc"
@@ -59,6 +60,8 @@ FUNCTION void storeBlockProducts(const real* products, int count, LOCAL_ARG real
     }
 }
 
+#define LOADS_AT_ONCE 24
+
 // totals gets NumProducts entries for each set.
 FUNCTION void sumBlockProducts(int count, int blocksPerSet, GLOBAL const real* RESTRICT blockProducts,
                                LOCAL_ARG real* totals) {
@@ -67,9 +70,11 @@ FUNCTION void sumBlockProducts(int count, int blocksPerSet, GLOBAL const real* R
         const int task = first + LOCAL_ID / numLanes;
         const int entry = task % NUM_SETS * NumProducts + min(task / NUM_SETS, count - 1);
         real sum = 0;
-#pragma unroll 4
-        for (int block = lane; block < blocksPerSet; block += numLanes)
-            sum += blockProducts[entry * blocksPerSet + block];
+        for (int start = lane; start < blocksPerSet; start += LOADS_AT_ONCE * numLanes)
+#pragma unroll
+            for (int k = 0; k < LOADS_AT_ONCE; k++)
+                sum += start + k * numLanes < blocksPerSet ? blockProducts[entry * blocksPerSet + start + k * numLanes]
+                                                           : 0;
         sum = laneSum(numLanes, sum);
         if (lane == 0 && task < NUM_SETS * count)
             totals[entry] = sum;
@@ -77,13 +82,39 @@ FUNCTION void sumBlockProducts(int count, int blocksPerSet, GLOBAL const real* R
     SYNC_THREADS;
 }
 
+// Whether the next pass has been enqueued with the fine mesh, and with the coarse one.
+#define NEXT_PASS_ARGS int hasFine, int hasCoarse
+
+enum { Converged = LastStep + 1 };
+
+// A NextMove, or Converged. After a coarse pass the residual is only an estimate, which cannot end the solve.
+FUNCTION int moveAfter(int pass, real residual2, real previous2, STATUS_ARG) {
+    const bool wasCoarse = pass > 0 && status->firstCoarse <= pass;
+    if (residual2 < status->target2)
+        return wasCoarse ? LastStep : Converged;
+    const int move = chooseMove((float)sqrt(residual2), (float)sqrt(previous2), (float)sqrt(status->target2),
+                                status->coarseError, status->margin);
+    return wasCoarse && move == ExactPass ? CoarsePass : move;
+}
+
 // One thread does this at the end of each pass.
-FUNCTION void judgePass(real residual2, real target2, STATUS_ARG, int pass) {
+FUNCTION void endPass(int pass, int move, real residual2, NEXT_PASS_ARGS, STATUS_ARG) {
     status->residualNorm = (float)sqrt(residual2);
-    if (residual2 < target2) {
-        status->solved = 1;
+    if (move == CoarsePass)
+        status->firstCoarse = min(status->firstCoarse, pass + 1);
+    status->isEstimated = move == LastStep;
+    status->solved = move >= LastStep;
+    if (move >= LastStep || !(move == CoarsePass ? hasCoarse : hasFine))
         ATOMIC_MIN(&status->lastPass, pass);
-    }
+}
+
+KERNEL void resumeSolve(real margin, STATUS_ARG) {
+    if (GLOBAL_ID > 0)
+        return;
+    status->lastPass = Unset;
+    status->solved = status->isEstimated = 0;
+    status->trueResiduals[0] = status->trueResiduals[1] = 0;
+    status->margin = (float)margin;
 }
 
 FUNCTION void inspectDipole(real3 dipole, bool isFinal, STATUS_ARG, int pass) {
@@ -112,26 +143,26 @@ KERNEL void measureGuess(SOLVER_ARGS, FIELD_ARGS, POLARIZABILITIES_ARG, CONTROLS
     storeBlockProducts(products, NumFirstProducts, warpProducts, blockProducts);
 }
 
-// One block. target2 is the squared norm of the residual, in (e nm)^2, below which the dipoles have converged.
-KERNEL void judgeGuess(int blocksPerSet, GLOBAL const real* RESTRICT blockProducts, real target2, STATUS_ARG) {
+// One block.
+KERNEL void judgeGuess(int blocksPerSet, GLOBAL const real* RESTRICT blockProducts, NEXT_PASS_ARGS, STATUS_ARG) {
     LOCAL real totals[NUM_SETS * NumProducts];
     sumBlockProducts(NumFirstProducts, blocksPerSet, blockProducts, totals);
     if (LOCAL_ID == 0) {
         const real residual2 = fmax(totals[ResidualResidual], totals[OTHER_SET(0) * NumProducts + ResidualResidual]);
         status->guessError = (float)sqrt(totals[ResidualResidual] / fmax(totals[GuessGuess], REAL(1e-30)));
-        judgePass(residual2, target2, status, 0);
+        status->firstCoarse = Unset;
+        endPass(0, moveAfter(0, residual2, 0, status), residual2, hasFine, hasCoarse, status);
     }
 }
 
 // Finds w for this pass's direction, and the dot products.
 KERNEL void measureDirection(SOLVER_ARGS, FIELD_ARGS, POLARIZABILITIES_ARG, int pass) {
     LOCAL real warpProducts[NumProducts * NUM_WARPS];
-    const bool skipped = isPassSkipped(status, pass);
+    if (isPassSkipped(status, pass))
+        return;
     const int numPast = pass - 1;
     real products[NumProducts] = {0};
     FOR_EACH_ATOM_OF_BLOCK (i) {
-        if (skipped)
-            break;
         const int index = SET_OF_BLOCK * numAtoms + i;
         const real polarizability = loadPolarizability(polarizabilities, i).alpha;
         const real3 s = xyz(unpackBfloat16(direction[PACKED_INDEX(i, SET_OF_BLOCK)])), r = xyz(residuals[index]);
@@ -179,21 +210,22 @@ FUNCTION void findMixture(LOCAL_ARG const real* products, GLOBAL const real* inv
 }
 
 // Moves the dipoles and the residual to the best mixture, and keeps the new pair (s, w).
-KERNEL void mixDirections(SOLVER_ARGS, GLOBAL real* inverseNorms, real target2, int pass) {
+KERNEL void mixDirections(SOLVER_ARGS, GLOBAL real* inverseNorms, NEXT_PASS_ARGS, int pass) {
     LOCAL real totals[NUM_SETS * NumProducts];
     LOCAL Mixture mixtures[NUM_SETS];
-    const bool skipped = isPassSkipped(status, pass);
+    if (isPassSkipped(status, pass))
+        return;
     const int numPast = pass - 1;
     sumBlockProducts(FirstPast + 2 * numPast, BLOCKS_PER_SET, blockProducts, totals);
     if (LOCAL_ID < NUM_SETS)
         findMixture(totals + LOCAL_ID * NumProducts, inverseNorms + LOCAL_ID * MAX_DIRECTIONS, numPast,
                     &mixtures[LOCAL_ID]);
     SYNC_THREADS;
-    if (skipped)
-        return;
 
     const real first2 = mixtures[0].residual2, last2 = mixtures[NUM_SETS - 1].residual2;
     const real residual2 = isnan(first2) || first2 > last2 ? first2 : last2;
+    const real previous2 = fmax(totals[ResidualResidual], totals[OTHER_SET(0) * NumProducts + ResidualResidual]);
+    const int move = moveAfter(pass, residual2, previous2, status);
     if (GLOBAL_ID == 0) {
         FOR_EACH_SET (set) {
             inverseNorms[set * MAX_DIRECTIONS + numPast] = mixtures[set].inverseNorm;
@@ -203,9 +235,13 @@ KERNEL void mixDirections(SOLVER_ARGS, GLOBAL real* inverseNorms, real target2, 
                 abortAfterPass(status, pass);
             }
         }
-        judgePass(residual2, target2, status, pass);
+        endPass(pass, move, residual2, hasFine, hasCoarse, status);
     }
     LOCAL_ARG const Mixture* mixture = &mixtures[SET_OF_BLOCK];
+    // The preconditioner adds the rest of the last step.
+    const real stride =
+        move == LastStep ? 1 + lastMomentum(mixture->residual2, totals[SET_OF_BLOCK * NumProducts + ResidualResidual])
+                         : 1;
     FOR_EACH_ATOM_OF_BLOCK (i) {
         const int index = SET_OF_BLOCK * numAtoms + i;
         real3 s = xyz(unpackBfloat16(direction[PACKED_INDEX(i, SET_OF_BLOCK)])),
@@ -219,13 +255,13 @@ KERNEL void mixDirections(SOLVER_ARGS, GLOBAL real* inverseNorms, real target2, 
             dipole += pastS * mixture->step[j];
             r -= pastW * mixture->step[j];
         }
-        dipole += s * mixture->step[numPast];
+        dipole += s * (mixture->step[numPast] * stride);
         r -= w * mixture->step[numPast];
         pastDirections[PAST(numPast, index)] = withW(s, 0);
         pastChanges[PAST(numPast, index)] = withW(w, 0);
         dipoles[index] = withW(dipole, 0);
         residuals[index] = withW(r, 0);
         packedResiduals[PACKED_INDEX(i, SET_OF_BLOCK)] = packBfloat16(withW(r, 0));
-        inspectDipole(dipole, residual2 < target2, status, pass);
+        inspectDipole(dipole, move >= LastStep, status, pass);
     }
 }

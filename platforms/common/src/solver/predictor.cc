@@ -19,11 +19,10 @@ FUNCTION Vectors predictDipoles(int particle, real polarizability, int numAtoms,
 #pragma unroll
     for (int slot = 0; slot < NUM_SLOTS; slot++) {
         const real weight = plan->weights[slot];
-        const Vectors past = weight != 0
-                                 ? loadVectors(pastDipoles + (size_t)slot * NUM_SETS * numAtoms, particle, numAtoms)
-                                 : zeroVectors();
+        // Loading even the slots that are not used lets all loads be on their way together.
+        const Vectors past = loadVectors(pastDipoles + (size_t)slot * NUM_SETS * numAtoms, particle, numAtoms);
         FOR_EACH_SET (set)
-            guess.of[set] += past.of[set] * (weight * polarizability);
+            guess.of[set] += (weight != 0 ? past.of[set] : zero3()) * (weight * polarizability);
     }
     return guess;
 }

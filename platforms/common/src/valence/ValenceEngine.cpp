@@ -53,12 +53,12 @@ void ValenceEngine::enqueueSums() {
 }
 
 ValenceEngine::Sums ValenceEngine::readSums() {
-    const void* shares = sumReadback->wait();
+    const std::vector<double> totals = addBlockSums(device, sumReadback->wait(), NumTermTypes + 9);
     Sums sums{};
     for (int type = 0; type < NumTermTypes; type++)
-        sums.energies[type] = addBlockSums(device, shares, type);
+        sums.energies[type] = totals[type];
     for (int k = 0; k < 9; k++)
-        sums.virial[k / 3][k % 3] = addBlockSums(device, shares, NumTermTypes + k);
+        sums.virial[k / 3][k % 3] = totals[NumTermTypes + k];
     return sums;
 }
 

@@ -42,8 +42,11 @@ void MultipoleSites::upload(const MultipoleModel& model) {
     induced.setSeriesWeights(variant.seriesWeights(model));
 }
 
-void MultipoleSites::enqueueBeginning(const PredictorSchedule::Plan& newPlan) {
-    programs[ForcesOnly].launch("beginEvaluation", 1, history.newPlanArgs(newPlan), results.status);
+void MultipoleSites::enqueueBeginning(const Beginning& values, const Flight::Reader& read) {
+    programs[ForcesOnly].launch("beginEvaluation", 1, history.newPlanArgs(values.plan),
+                                named("hasGuess", values.plan.hasGuess ? 1 : 0), named("target2", values.target2),
+                                named("margin", values.margin), named("coarseError", values.coarseError),
+                                named("isExtreme", values.isExtreme ? 1 : 0), results.enroll(read));
 }
 
 void MultipoleSites::enqueuePreparation(DeviceArray& ranges) {
@@ -56,9 +59,9 @@ void MultipoleSites::enqueuePreparation(DeviceArray& ranges) {
 
 void MultipoleSites::enqueueFinish(Outputs wanted) {
     programs[wanted].launch("finishSites", device.numAtoms(), order.args(), parameters.frames, momentArgs(),
-                            induced.polarizabilities, induced.dipoles, induced.residuals, realSums, longRangeSums,
-                            realVirials, longRangeVirials, induced.orderForces, parameters.controls, history.args(),
-                            totals.terms, results.shares, results.status);
+                            induced.polarizabilities, induced.dipoles, induced.residuals, induced.fieldArgs(), realSums,
+                            longRangeSums, realVirials, longRangeVirials, induced.orderForces, parameters.controls,
+                            history.args(), totals.terms, results.shares, results.status);
 }
 
 void MultipoleSites::enqueueDerivative(int index) {

@@ -10,10 +10,12 @@
 
 namespace OpenMMPolar {
 
-/** Whether a pass has the field of the permanent moments and the dipoles. The others have that of `sources`. */
-inline bool hasAllSources(int pass) {
-    return pass == 0 || pass == ResultsPass;
-}
+/** What changes from one evaluation to the next, beside the controls. See Status for the members. */
+struct Beginning {
+    PredictorSchedule::Plan plan; ///< A storeSlot of -1 leaves the history alone.
+    double target2 = 0.0, margin = 0.0, coarseError = 0.0;
+    bool isExtreme = false;
+};
 
 /**
  * The sites: their dipole history in System order, and their state in sorted order. Runs the first and the last stage
@@ -27,8 +29,8 @@ public:
     /** The model must live until the next one comes. */
     void upload(const MultipoleModel& model);
 
-    /** Not for replay. A storeSlot of -1 leaves the history alone. */
-    void enqueueBeginning(const PredictorSchedule::Plan& newPlan);
+    /** Not for replay. See Results::enroll() for the reader. */
+    void enqueueBeginning(const Beginning& values, const Flight::Reader& read);
     /** Gives the sorted ranges to the pair lists' array. */
     void enqueuePreparation(DeviceArray& ranges);
     void enqueueFinish(Outputs wanted);

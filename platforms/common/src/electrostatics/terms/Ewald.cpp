@@ -1,4 +1,5 @@
 #include "electrostatics/terms/Ewald.h"
+#include "openmmapi/src/electrostatics/SolverShortcuts.h"
 #include <algorithm>
 #include <cmath>
 
@@ -18,7 +19,15 @@ Ewald::Ewald(Device& device, SpatialOrder& order, MultipoleSites& sites, DeviceA
     : device(device), sites(sites), status(status), totals(totals), mergesSets(variant.polarizable && !variant.mutual),
       mesh(device, order, status, variant.meshSettings(model)),
       programs(device, "electrostatics/terms/ewald.cc", defines), netCharge(device, "netCharge", Types::Real, 1),
-      mergedDipoles(device, "mergedDipoles", Types::Real4, mergesSets ? sites.induced.numVectors() : 0) {}
+      mergedDipoles(device, "mergedDipoles", Types::Real4, mergesSets ? sites.induced.numVectors() : 0) {
+    const auto least = SolverShortcuts::coarseGrid(model, currentBox(device.context()));
+    if (!variant.iterates() || !least)
+        return;
+    MeshSettings settings = variant.meshSettings(model);
+    std::transform(least->begin(), least->end(), settings.grid.begin(), FourierPlan::smoothSize);
+    settings.isCoarse = true;
+    coarseMesh.emplace(device, order, status, settings);
+}
 
 void Ewald::upload(const MultipoleModel& model) {
     beta = model.ewaldAlpha;
@@ -41,40 +50,44 @@ void Ewald::prepare(const MultipoleControls& controls, double headroom) {
     }
     bounds.dipole += 2.0 * OrdinaryDipole;
     mesh.update(beta, bounds, headroom);
+    if (coarseMesh)
+        coarseMesh->update(beta, bounds, headroom);
     if (charge != uploadedCharge)
         netCharge.upload(std::vector{charge});
     uploadedCharge = charge;
 }
 
-// Without Mutual polarization the dipoles of pass 0 are zero, so their channels need no merging.
-void Ewald::enqueueField(int pass) {
-    if (hasAllSources(pass))
-        mesh.enqueueSpread(sites.induced.dipoles, pass);
-    else
-        mesh.enqueueSpreadDipoles(sites.induced.sources, pass);
-    mesh.enqueueConvolution(pass);
-    enqueueGather(pass);
+double Ewald::coarseError() const {
+    return coarseMesh ? SolverShortcuts::meshError(beta, coarseMesh->size, currentBox(device.context())) : 0.0;
 }
 
-void Ewald::enqueueGather(int pass) {
+void Ewald::enqueueField(int pass, const Passes& enqueued) {
+    if (enqueued.hasFine(pass))
+        enqueueField(mesh, pass);
+    if (enqueued.hasCoarse(pass) && coarseMesh)
+        enqueueField(*coarseMesh, pass);
+}
+
+// Without Mutual polarization the dipoles of pass 0 are zero, so their channels need no merging.
+void Ewald::enqueueField(Mesh& used, int pass) {
     InducedDipoles& induced = sites.induced;
-    programs[ForcesOnly].launchRange("gatherField", mesh.gatherWork(), mesh.gatherArgs(), sites.momentArgs(),
-                                     induced.polarizabilities, induced.dipoles, induced.sources, induced.longRangeField,
+    used.enqueueSpread(pass == 0, sites.momentArgs(), induced.dipoles, induced.sources, pass);
+    used.enqueueConvolution(pass);
+    programs[ForcesOnly].launchRange("gatherField", used.gatherWork(), used.gatherArgs(), sites.momentArgs(),
+                                     induced.dipoles, induced.sources, induced.longRangeField,
                                      induced.longRangeHessians, status, named("pass", pass));
 }
 
-void Ewald::enqueueForces(Outputs wanted, bool withField) {
+void Ewald::enqueueForces(Outputs wanted) {
     if (mergesSets)
         programs[ForcesOnly].launch("mergeSets", device.numAtoms(), device.numAtomsArg(), sites.induced.dipoles,
                                     mergedDipoles);
     DeviceArray& dipoles = mergesSets ? mergedDipoles : sites.induced.dipoles;
-    mesh.enqueueSpread(dipoles, ResultsPass);
+    mesh.enqueueSpread(true, sites.momentArgs(), dipoles, sites.induced.sources, ResultsPass);
     mesh.enqueueConvolution(ResultsPass, wanted.virial ? &totals.blockSums : nullptr);
-    programs[wanted].launchRange("gatherForces", mesh.gatherWork(), mesh.gatherArgs(), sites.momentArgs(),
-                                 mesh.meshMoments, netCharge, named("dipoles", dipoles), sites.longRangeSums,
-                                 sites.longRangeVirials, status);
-    if (withField)
-        enqueueGather(ResultsPass);
+    programs[wanted].launchRange("gatherForces", mesh.gatherWork(), mesh.gatherArgs(), sites.momentArgs(), netCharge,
+                                 named("dipoles", dipoles), sites.longRangeSums, sites.longRangeVirials,
+                                 sites.induced.longRangeField, status);
 }
 
 } // namespace OpenMMPolar

@@ -15,9 +15,9 @@ public:
 
     void upload(const MultipoleModel& model) override;
     void prepare(const MultipoleControls& controls, double headroom) override;
-    void enqueueSetup() override { mesh.enqueueSplines(sites.momentArgs()); }
-    void enqueueField(int pass) override;
-    void enqueueForces(Outputs wanted, bool withField) override;
+    double coarseError() const override;
+    void enqueueField(int pass, const Passes& enqueued) override;
+    void enqueueForces(Outputs wanted) override;
 
 private:
     /** The unscaled moments of one group of sites. */
@@ -26,7 +26,7 @@ private:
         Mesh::SourceBounds largest;
     };
 
-    void enqueueGather(int pass);
+    void enqueueField(Mesh& used, int pass);
 
     Device& device;
     MultipoleSites& sites;
@@ -36,6 +36,7 @@ private:
     double beta = 0.0, uploadedCharge = 0.0;
     std::vector<Group> groups;
     Mesh mesh;
+    std::optional<Mesh> coarseMesh;
     ResultPrograms programs;
     DeviceArray netCharge, mergedDipoles;
 };

@@ -3,6 +3,7 @@
 
 #include "openmmapi/src/electrostatics/model/MultipoleControls.h"
 #include "runtime/KernelVariant.h"
+#include "solver/PassForecast.h"
 
 namespace OpenMMPolar {
 
@@ -21,12 +22,13 @@ public:
     virtual void upload(const MultipoleModel& model) = 0;
     /** Follows the box and the controls; not for replay. The headroom rises after the status reports an overflow. */
     virtual void prepare(const MultipoleControls& controls, double headroom) = 0;
-    /** Enqueues what all passes of an evaluation share. */
-    virtual void enqueueSetup() = 0;
-    /** See hasAllSources() for whose field a pass gives. */
-    virtual void enqueueField(int pass) = 0;
-    /** With withField, this also gives the field of ResultsPass. */
-    virtual void enqueueForces(Outputs wanted, bool withField) = 0;
+    /** The relative error of the term's coarse version in the current box, or 0 if it has none. */
+    virtual double coarseError() const = 0;
+
+    /** Pass 0 gives the field of the whole sites, and the others that of `sources`. */
+    virtual void enqueueField(int pass, const Passes& enqueued) = 0;
+    /** After a Mutual solve, this also gives the field of the whole sites. */
+    virtual void enqueueForces(Outputs wanted) = 0;
 };
 
 } // namespace OpenMMPolar

@@ -6,27 +6,37 @@ RealSpace::RealSpace(Device& device, PairLists& lists, MultipoleSites& sites, De
                      const Defines& defines)
     : device(device), lists(lists), sites(sites), status(status),
       fieldProgram(device, "electrostatics/terms/pairFields.cc", defines),
-      forcePrograms(device, "electrostatics/terms/pairForces.cc", defines) {}
+      forcePrograms(device, "electrostatics/terms/pairForces.cc", defines),
+      mergedSites(device, "mergedSites", Types::Real4, size_t{2} * device.numAtoms()) {}
 
 KernelArgs RealSpace::loopArgs() {
     return kernelArgs(lists.args(), sites.pairRecords, sites.parameters.pairTable, named("beta", beta));
 }
 
+void RealSpace::enqueueMerging() {
+    fieldProgram.launch("mergeSites", device.numAtoms(), device.numAtomsArg(), sites.momentArgs(),
+                        sites.induced.dipoles, mergedSites);
+}
+
 void RealSpace::enqueueField(int pass) {
     InducedDipoles& induced = sites.induced;
     const Workload work = lists.work(device.layout().field);
-    if (hasAllSources(pass))
+    if (pass == 0) {
+        enqueueMerging();
         fieldProgram.launchRange("computeFirstField", work, loopArgs(), induced.polarizabilities, sites.momentArgs(),
-                                 induced.dipoles, induced.realField, lists.couplings, status, named("pass", pass));
-    else
+                                 mergedSites, induced.dipoles, induced.realField, lists.couplings, status,
+                                 named("pass", pass));
+    } else {
         fieldProgram.launchRange("computeMutualField", work, loopArgs(), induced.polarizabilities, induced.sources,
                                  induced.realField, induced.realHessians, status, named("pass", pass));
+    }
 }
 
 void RealSpace::enqueueForces(Outputs wanted) {
+    enqueueMerging();
     forcePrograms[wanted].launchRange("computePairForces", lists.work(device.layout().force), loopArgs(),
-                                      sites.momentArgs(), sites.induced.dipoles, sites.realSums, sites.realVirials,
-                                      status);
+                                      sites.momentArgs(), mergedSites, sites.induced.dipoles, sites.realSums,
+                                      sites.realVirials, sites.induced.realField, status);
 }
 
 } // namespace OpenMMPolar

@@ -12,13 +12,14 @@ public:
     RealSpace(Device& device, PairLists& lists, MultipoleSites& sites, DeviceArray& status, const Defines& defines);
     void upload(const MultipoleModel& model) { beta = model.ewaldAlpha; }
 
-    /** See hasAllSources() for whose field a pass gives. Pass 0 also fills the lists' couplings. */
+    /** Pass 0 gives the field of the whole sites and fills the lists' couplings. The others give that of `sources`. */
     void enqueueField(int pass);
     void enqueueForces(Outputs wanted);
 
 private:
     /** LOOP_ARGS */
     KernelArgs loopArgs();
+    void enqueueMerging();
 
     Device& device;
     PairLists& lists;
@@ -27,6 +28,7 @@ private:
     double beta = 0.0;
     Program fieldProgram;
     ResultPrograms forcePrograms;
+    DeviceArray mergedSites;
 };
 
 } // namespace OpenMMPolar

@@ -12,21 +12,19 @@ KERNEL void mergeSets(int numAtoms, GLOBAL const real4* RESTRICT dipoles, GLOBAL
         mergedDipoles[numAtoms + i] = withW(meanOfSets(loadVectors(dipoles, i, numAtoms)) * REAL(2), 0);
 }
 
-// The field of what a pass has spread: dipoles, with the permanent moments in pass 0 and among the results.
-KERNEL void gatherField(RANGE_ARGS, GATHER_ARGS, MOMENT_ARGS, POLARIZABILITIES_ARG,
-                        GLOBAL const real4* RESTRICT dipoles, SOURCES_ARG, GLOBAL real4* RESTRICT longRangeField,
-                        GLOBAL real4* RESTRICT longRangeHessians, STATUS_ARG, int pass) {
-    if (isPassSkipped(status, pass))
+// The field of what a pass has spread: dipoles, with the permanent moments in pass 0.
+KERNEL void gatherField(RANGE_ARGS, GATHER_ARGS, MOMENT_ARGS, GLOBAL const real4* RESTRICT dipoles, SOURCES_ARG,
+                        GLOBAL real4* RESTRICT longRangeField, GLOBAL real4* RESTRICT longRangeHessians, STATUS_ARG,
+                        int pass) {
+    if (isMeshIdle(mesh, status, pass))
         return;
     const LaneGroup lanes = JOIN_LANE_GROUP(GATHER_LANES);
-    if (DERIVATIVES && pass == ResultsPass && !WARP_ANY(loadPolarizability(polarizabilities, lanes.sorted).varies))
-        return;
     const Matrix toLab = transposed(toMeshUnits(mesh));
-    const bool isWhole = pass == 0 || pass == ResultsPass;
+    const bool isWhole = pass == 0;
     const Vectors own = isWhole ? loadVectors(dipoles, lanes.sorted, numAtoms) : LOAD_SOURCES(sources, lanes.sorted);
     const real3 permanent = isWhole ? LOAD_MULTIPOLE(lanes.sorted).dipole : zero3();
     Derivatives d[NUM_SETS];
-    interpolate(d, EXTRAPOLATED ? 2 : 1, lanes, mesh, firstPoints, lowWeights, highWeights, grid);
+    INTERPOLATE(d, EXTRAPOLATED ? 2 : 1);
     FOR_EACH_SET (set) {
         const real3 gradient = transformVector(toLab, laneSum3(lanes.size, GRADIENT(d[set], 0, 0, 0)));
         if (lanes.leads)
@@ -41,16 +39,17 @@ KERNEL void gatherField(RANGE_ARGS, GATHER_ARGS, MOMENT_ARGS, POLARIZABILITIES_A
 }
 
 // The force on the moments of each channel in the other's potential, and the mean potential of the two.
-KERNEL void gatherForces(RANGE_ARGS, GATHER_ARGS, MOMENT_ARGS, GLOBAL const real4* RESTRICT meshMoments,
-                         GLOBAL const real* RESTRICT netCharge, GLOBAL const real4* RESTRICT dipoles,
-                         GLOBAL real4* RESTRICT longRangeSums, GLOBAL real* RESTRICT longRangeVirials, STATUS_ARG) {
+KERNEL void gatherForces(RANGE_ARGS, GATHER_ARGS, MOMENT_ARGS, GLOBAL const real* RESTRICT netCharge,
+                         GLOBAL const real4* RESTRICT dipoles, GLOBAL real4* RESTRICT longRangeSums,
+                         GLOBAL real* RESTRICT longRangeVirials, GLOBAL real4* RESTRICT longRangeField, STATUS_ARG) {
     if (isPassSkipped(status, ResultsPass))
         return;
     const LaneGroup lanes = JOIN_LANE_GROUP(GATHER_LANES);
     Derivatives d[NUM_SETS];
-    interpolate(d, QUADRUPOLES && WANT_FORCES ? 3 : 2, lanes, mesh, firstPoints, lowWeights, highWeights, grid);
+    INTERPOLATE(d, QUADRUPOLES && WANT_FORCES ? 3 : 2);
 
-    const real4 low = meshMoments[lanes.sorted];
+    const Multipole m = LOAD_MULTIPOLE(lanes.sorted);
+    const Matrix toLab = transposed(toMeshUnits(mesh));
     const Vectors induced = POLARIZABLE ? loadVectors(dipoles, lanes.sorted, numAtoms) : zeroVectors();
     SiteSum sum = {zeroPotential(), zero3()};
     FOR_EACH_SET (set) {
@@ -60,19 +59,23 @@ KERNEL void gatherForces(RANGE_ARGS, GATHER_ARGS, MOMENT_ARGS, GLOBAL const real
         sum.potential.gradient += gradient * SET_WEIGHT;
         sum.potential.hessian = addScaled(sum.potential.hessian, SET_WEIGHT, hessian);
 #if WANT_FORCES
-        const real3 dipole = xyz(low) + transformVector(toMeshUnits(mesh), induced.of[OTHER_SET(set)]);
-        real3 slope = gradient * low.w + apply(hessian, dipole);
+        const real3 dipole = transformVector(toMeshUnits(mesh), m.dipole + induced.of[OTHER_SET(set)]);
+        real3 slope = gradient * m.charge + apply(hessian, dipole);
 #if QUADRUPOLES
-        const Tensor q = loadTensor(meshMoments + numAtoms, lanes.sorted);
+        const Tensor q = transformTensor(toMeshUnits(mesh), m.quadrupole);
         slope += make_real3(contract(q, hessianOf(&d[set], 1, 0, 0)), contract(q, hessianOf(&d[set], 0, 1, 0)),
                             contract(q, hessianOf(&d[set], 0, 0, 1)));
 #endif
         sum.force -= slope * SET_WEIGHT;
 #endif
+#if GIVES_FIELDS
+        const real3 field = (m.dipole + induced.of[set]) * selfFieldFactor(mesh->beta) -
+                            transformVector(toLab, laneSum3(lanes.size, gradient));
+        if (lanes.leads)
+            longRangeField[set * numAtoms + lanes.sorted] = withW(field, 0);
+#endif
     }
     sum = laneSiteSum(lanes, sum);
-    const Matrix toLab = transposed(toMeshUnits(mesh));
-    const Multipole m = LOAD_MULTIPOLE(lanes.sorted);
     const real background = backgroundPotential(*netCharge, mesh->inverseVolume, mesh->beta);
     sum.force = transformVector(toLab, sum.force);
     sum.potential.value += background;

@@ -2,27 +2,27 @@
 #include "electrostatics/terms/pairLoops.cc"
 #include "primitives/bfloat16.cc"
 
-FUNCTION void storeLaneField(LaneGroup lanes, GLOBAL real4* RESTRICT realField, int numAtoms, Vectors field) {
-    FOR_EACH_SET (set)
-        field.of[set] = laneSum3(lanes.size, field.of[set]);
-    if (lanes.leads)
-        storeVectors(realField, lanes.sorted, numAtoms, field);
+// The solver needs the field at the polarizable sites, and a derivative needs it at those that vary. Under Mutual
+// polarization, it has that from the sums for the forces.
+FUNCTION bool needsField(Polarizability own) {
+    return GIVEN_DIPOLES || own.alpha > 0 || (own.varies && !MUTUAL);
 }
 
-// The solver needs the field at the polarizable sites, and a derivative needs it at those that vary. Under Mutual
-// polarization, that takes a pass of its own among the results.
-FUNCTION bool needsField(Polarizability own, bool amongResults) {
-    if (GIVEN_DIPOLES)
-        return true;
-    if (MUTUAL)
-        return amongResults ? own.varies : own.alpha > 0;
-    return own.alpha > 0 || own.varies;
+// This comes before a loop over whole sites.
+KERNEL void mergeSites(int numAtoms, MOMENT_ARGS, GLOBAL const real4* RESTRICT dipoles,
+                       GLOBAL real4* RESTRICT mergedSites) {
+    const int i = GLOBAL_ID;
+    if (i >= numAtoms)
+        return;
+    const MergedSite site = merge(LOAD_MULTIPOLE(i), loadInduced(dipoles, i, numAtoms));
+    mergedSites[i] = withW(site.total.dipole, site.total.charge);
+    mergedSites[numAtoms + i] = withW(site.surplus, site.total.quadrupole.yz);
 }
 
 // The first pass: the field of the permanent moments and, under Mutual polarization, of the guessed dipoles too.
 // It also keeps the preconditioner's couplings.
 KERNEL void BOUNDED(FIELD_BLOCKS) computeFirstField(RANGE_ARGS, LOOP_ARGS, POLARIZABILITIES_ARG, MOMENT_ARGS,
-                                                    GLOBAL const real4* RESTRICT dipoles,
+                                                    MERGED_ARG, GLOBAL const real4* RESTRICT dipoles,
                                                     GLOBAL real4* RESTRICT realField, GLOBAL int2* RESTRICT couplings,
                                                     STATUS_ARG, int pass) {
     if (isPassSkipped(status, pass))
@@ -30,23 +30,15 @@ KERNEL void BOUNDED(FIELD_BLOCKS) computeFirstField(RANGE_ARGS, LOOP_ARGS, POLAR
     const LaneGroup lanes = JOIN_LANE_GROUP(FIELD_LANES);
     const Position position = positions[lanes.sorted];
     const Polarizability own = loadPolarizability(polarizabilities, lanes.sorted);
-    const int4 lengths = needsField(own, pass == ResultsPass) ? listLengths[lanes.sorted] : make_int4(0, 0, 0, 0);
-    if (DERIVATIVES && pass == ResultsPass && !WARP_ANY(own.varies))
-        return;
-    Vectors field = zeroVectors();
-    real3 unscaledField = zero3();
-
-    BEGIN_FAR_PAIRS
+    const int4 lengths = needsField(own) ? listLengths[lanes.sorted] : make_int4(0, 0, 0, 0);
+    real3 meanField = zero3(), surplusField = zero3();
+    BEGIN_FAR_PAIRS(1)
     const Radial radial = farRadial(r2, beta);
-    unscaledField = addField(unscaledField, multipoleSource(LOAD_MULTIPOLE(j), r, radial), r);
-#if MUTUAL
-    const Vectors guess = loadVectors(dipoles, j, numAtoms);
-    FOR_EACH_SET (set)
-        field.of[set] = addDipoleField(field.of[set], guess.of[set], r, radial);
-#endif
+    const MergedSite other = LOAD_MERGED(j);
+    meanField = addField(meanField, multipoleSource(other.total, r, radial), r);
+    surplusField = addDipoleField(surplusField, other.surplus, r, radial);
     END_PAIRS
-    FOR_EACH_SET (set)
-        field.of[set] += unscaledField;
+    Vectors field = fieldsOfSets(meanField, surplusField);
 
     const real4 record = pairRecords[lanes.sorted];
     BEGIN_NEAR_PAIRS
@@ -60,7 +52,7 @@ KERNEL void BOUNDED(FIELD_BLOCKS) computeFirstField(RANGE_ARGS, LOOP_ARGS, POLAR
     const Vectors guess = loadVectors(dipoles, j, numAtoms);
     FOR_EACH_SET (set)
         field.of[set] = addDipoleField(field.of[set], guess.of[set], r, tensor.screened);
-    if (GIVEN_DIPOLES || pass == ResultsPass)
+    if (GIVEN_DIPOLES)
         continue;
     if (lanes.active && inPrefix)
         couplings[slot] = packCoupling(r, tensor.g1, tensor.g2);
@@ -96,13 +88,13 @@ KERNEL void BOUNDED(MUTUAL_BLOCKS) computeMutualField(RANGE_ARGS, LOOP_ARGS, POL
     const LaneGroup lanes = JOIN_LANE_GROUP(FIELD_LANES);
     const Position position = positions[lanes.sorted];
     const Polarizability own = loadPolarizability(polarizabilities, lanes.sorted);
-    const int4 lengths = needsField(own, pass == ResultsPass) ? listLengths[lanes.sorted] : make_int4(0, 0, 0, 0);
+    const int4 lengths = needsField(own) ? listLengths[lanes.sorted] : make_int4(0, 0, 0, 0);
     MutualSum sum;
     sum.field = zeroVectors();
     FOR_EACH_SET (set)
         sum.hessian[set] = zeroTensor();
 
-    BEGIN_FAR_PAIRS
+    BEGIN_FAR_PAIRS(2)
     addMutualPair(&sum, LOAD_SOURCES(sources, j), r, farRadial(r2, beta));
     END_PAIRS
 

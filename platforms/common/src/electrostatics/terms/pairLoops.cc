@@ -18,6 +18,41 @@
 // pairRecords and pairTable are the model's. beta is Ewald's parameter, in 1/nm.
 #define LOOP_ARGS PAIR_ARGS, GLOBAL const real4 *RESTRICT pairRecords, GLOBAL const real *RESTRICT pairTable, real beta
 
+FUNCTION Vectors loadInduced(GLOBAL const real4* RESTRICT dipoles, int i, int numAtoms) {
+    return POLARIZABLE ? loadVectors(dipoles, i, numAtoms) : zeroVectors();
+}
+
+// The far pairs are limited by what they gather, so the sites are merged beforehand. A site has two quads here, and
+// the rest of its quadrupole among the moments.
+#define MERGED_ARG GLOBAL const real4* RESTRICT mergedSites
+#define LOAD_MERGED(i) loadMerged(i, numAtoms, moments, mergedSites)
+
+FUNCTION MergedSite loadMerged(int i, int numAtoms, GLOBAL const real4* RESTRICT moments, MERGED_ARG) {
+    const real4 low = mergedSites[i], rest = mergedSites[numAtoms + i];
+    MergedSite site = {{low.w, xyz(low), zeroTensor()}, xyz(rest)};
+#if QUADRUPOLES
+    const real4 high = moments[numAtoms + i];
+    const Tensor quadrupole = {high.x, high.y, high.z, high.w, rest.w, -high.x - high.w};
+    site.total.quadrupole = quadrupole;
+#endif
+    return site;
+}
+
+// What each set feels of merged sites, from the fields of their totals and of their surplus dipoles.
+FUNCTION Vectors fieldsOfSets(real3 ofTotals, real3 ofSurplus) {
+    Vectors field;
+    FOR_EACH_SET (set)
+        field.of[set] = MUTUAL && NUM_SETS == 2 ? ofTotals + (set == 0 ? ofSurplus : -ofSurplus) : ofTotals;
+    return field;
+}
+
+FUNCTION void storeLaneField(LaneGroup lanes, GLOBAL real4* RESTRICT realField, int numAtoms, Vectors field) {
+    FOR_EACH_SET (set)
+        field.of[set] = laneSum3(lanes.size, field.of[set]);
+    if (lanes.leads)
+        storeVectors(realField, lanes.sorted, numAtoms, field);
+}
+
 FUNCTION Radial farRadial(real r2, real beta) {
     return EWALD ? erfcRadial(r2, RSQRT(r2), beta) : coulombRadial(RSQRT(r2));
 }

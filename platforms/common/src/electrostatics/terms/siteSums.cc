@@ -2,6 +2,9 @@
 #include "primitives/laneGroups.cc"
 #include "primitives/multipoles.cc"
 
+// Whether the sums for the forces also give the field that each set of dipoles feels.
+#define GIVES_FIELDS (MUTUAL && !GIVEN_DIPOLES)
+
 FUNCTION SiteSum laneSiteSum(LaneGroup lanes, SiteSum sum) {
     sum.potential.value = WANT_ENERGY || DERIVATIVES ? laneSum(lanes.size, sum.potential.value) : 0;
     sum.potential.gradient = laneSum3(lanes.size, sum.potential.gradient);
