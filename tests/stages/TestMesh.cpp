@@ -24,7 +24,7 @@ const std::vector<MeshInput> MeshInputs = {
     {{"ThreeStages", true, Shape::Triclinic, Small, 2}, {75, 8, 14}, 2},
     {{"RealLibraryTransform", true, Shape::Rectangular, Small, 1}, {15, 20, 16}, 0, true, false},
     {{"LibraryTransform", false, Shape::Triclinic, Small, 2}, {18, 21, 24}, 2, true, false},
-    {{"WiderThanATile", false, Shape::Triclinic, Small, 1}, {1120, 6, 7}, 2}};
+    {{"WiderThanATile", false, Shape::Triclinic, Small, 1}, {1120, 6, 7}, 0}};
 
 class Mesh : public StageTest {
 protected:

@@ -124,6 +124,7 @@ struct MeshBench : Bench {
             bounds = {std::max(bounds.charge, std::abs(charge)), std::max(bounds.dipole, length(d) + OrdinaryDipole),
                       std::max(bounds.quadrupole, length(q[0]) + length(q[1]) + length(q[2]))};
         }
+        bounds = {bounds.charge, problem.rank >= 1 ? bounds.dipole : 0.0, problem.rank >= 2 ? bounds.quadrupole : 0.0};
         moments.upload(values);
         momentsYz.upload(yz);
         mesh.update(problem.beta, bounds, 1.0);
