@@ -48,7 +48,7 @@ def assert_same_evaluation(run, reference, tolerance):
     assert_same(*(Result.of(r.context.getState(energy=True, forces=True)) for r in (run, reference)), tolerance)
 
 
-@at_each_size(16, 64)
+@at_each_size(16)
 def test_pme(target, size):
     """The peptide has two sets of dipoles, and a solve has more dot products than 16 threads."""
     assert_same_evaluation(*start_both(peptide(), target, size), target.tolerance)

@@ -45,4 +45,15 @@ std::vector<double> computePmeModuli(int size) {
     return moduli;
 }
 
+int smoothSize(int least) {
+    for (int size = least;; size++) {
+        int rest = size;
+        for (const int prime : {2, 3, 5, 7})
+            while (rest % prime == 0)
+                rest /= prime;
+        if (rest == 1)
+            return size;
+    }
+}
+
 } // namespace OpenMMPolar

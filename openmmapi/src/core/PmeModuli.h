@@ -11,6 +11,9 @@ namespace OpenMMPolar {
  */
 std::vector<double> computePmeModuli(int size);
 
+/** The least size of an axis from this one on that has no prime factor above 7, which suits an FFT. */
+int smoothSize(int least);
+
 } // namespace OpenMMPolar
 
 #endif

@@ -38,15 +38,4 @@ std::optional<FourierPlan> FourierPlan::of(const std::array<int, 3>& sizes) {
     return plan;
 }
 
-int FourierPlan::smoothSize(int least) {
-    for (int size = least;; size++) {
-        int rest = size;
-        for (const int prime : {2, 3, 5, 7})
-            while (rest % prime == 0)
-                rest /= prime;
-        if (rest == 1)
-            return size;
-    }
-}
-
 } // namespace OpenMMPolar

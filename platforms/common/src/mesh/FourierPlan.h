@@ -11,8 +11,6 @@ namespace OpenMMPolar {
 struct FourierPlan {
     /** Empty unless every size is a product of at most three numbers up to 8. */
     static std::optional<FourierPlan> of(const std::array<int, 3>& sizes);
-    /** The first size from this one on whose prime factors are at most 7. */
-    static int smoothSize(int least);
 
     std::array<int, 3> radices{};
     std::vector<double> twiddles;

@@ -1,4 +1,5 @@
 #include "electrostatics/Ewald.h"
+#include "openmmapi/src/core/PmeModuli.h"
 #include "openmmapi/src/electrostatics/SolverShortcuts.h"
 #include "runtime/Wide.h"
 
@@ -31,7 +32,7 @@ void Ewald::prepare() {
     mesh.place(*sites.structure, sites.order);
     auto sizes = SolverShortcuts::coarseGrid(sites.model, sites.structure->box);
     if (sizes)
-        std::transform(sizes->begin(), sizes->end(), sizes->begin(), LineFft::fastLength);
+        std::transform(sizes->begin(), sizes->end(), sizes->begin(), smoothSize);
     if (std::exchange(coarseSizes, sizes) != sizes)
         coarseMesh.reset();
     isCoarsePlaced = false;

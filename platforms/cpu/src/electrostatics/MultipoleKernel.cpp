@@ -1,6 +1,7 @@
 #include "electrostatics/MultipoleEngine.h"
 #include "evaluation/EngineKernel.h"
 #include "openmmapi/src/core/HostResults.h"
+#include "openmmapi/src/core/PmeModuli.h"
 
 namespace OpenMMPolar::Cpu::POLAR_ISA {
 
@@ -69,7 +70,7 @@ public:
 
     std::array<int, 3> getPmeGrid() const override {
         const auto& [x, y, z] = engine->getModel().grid;
-        return {LineFft::fastLength(x), LineFft::fastLength(y), LineFft::fastLength(z)};
+        return {smoothSize(x), smoothSize(y), smoothSize(z)};
     }
     SolverStatistics getSolverStatistics() const override { return statistics; }
 

@@ -42,11 +42,11 @@ INLINE void transposeSquare(const Complex* from, size_t fromStride, Complex* to,
 // Odd strides keep the points of a line along z out of each other's way in the cache.
 Convolution::Convolution(ThreadTeam& team, const std::array<int, 3>& leastSizes, const Influence& function,
                          int numChannels)
-    : sizeX(LineFft::fastLength(leastSizes[0])), sizeY(LineFft::fastLength(leastSizes[1])),
-      sizeZ(LineFft::fastLength(leastSizes[2])), rowStride(batchesFor(sizeX) * Lanes + 8), team(team),
-      function(function), batchesX(batchesFor(sizeX)), batchesY(batchesFor(sizeY / 2 + 1)),
-      numColumns(batchesY * sizeX), planeStride(((static_cast<size_t>(rowStride) * sizeY + 15) / 16 | 1) * 16),
-      spectrumStride(numColumns | 1), fftX(sizeX), fftY(sizeY), fftZ(sizeZ), points(planeStart(numChannels, 0)),
+    : sizeX(smoothSize(leastSizes[0])), sizeY(smoothSize(leastSizes[1])), sizeZ(smoothSize(leastSizes[2])),
+      rowStride(batchesFor(sizeX) * Lanes + 8), team(team), function(function), batchesX(batchesFor(sizeX)),
+      batchesY(batchesFor(sizeY / 2 + 1)), numColumns(batchesY * sizeX),
+      planeStride(((static_cast<size_t>(rowStride) * sizeY + 15) / 16 | 1) * 16), spectrumStride(numColumns | 1),
+      fftX(sizeX), fftY(sizeY), fftZ(sizeZ), points(planeStart(numChannels, 0)),
       spectrum(spectrumStride * sizeZ * numChannels), influence(static_cast<size_t>(numColumns) * sizeZ),
       scratches(team.size()) {
     const int sizes[3] = {sizeX, sizeY, sizeZ};

@@ -21,17 +21,6 @@ LineFft::LineFft(int length) : plans(std::make_unique<Plans>(length)) {}
 
 LineFft::~LineFft() = default;
 
-int LineFft::fastLength(int length) {
-    for (;; length++) {
-        int rest = length;
-        for (const int factor : {2, 3, 5, 7})
-            while (rest % factor == 0)
-                rest /= factor;
-        if (rest == 1)
-            return length;
-    }
-}
-
 size_t LineFft::workspaceSize() const {
     return std::max(plans->complex.bufsize(), plans->real.bufsize());
 }

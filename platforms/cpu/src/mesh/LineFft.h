@@ -20,8 +20,6 @@ public:
     LineFft(const LineFft&) = delete;
     LineFft& operator=(const LineFft&) = delete;
 
-    /** The least length from this one on that has no prime factor above 7. */
-    static int fastLength(int length);
     /** The complex values that either transform needs as its workspace. */
     size_t workspaceSize() const;
 

@@ -1,4 +1,5 @@
 #include "electrostatics/terms/Ewald.h"
+#include "openmmapi/src/core/PmeModuli.h"
 #include "openmmapi/src/electrostatics/SolverShortcuts.h"
 #include <algorithm>
 #include <cmath>
@@ -24,7 +25,7 @@ Ewald::Ewald(Device& device, SpatialOrder& order, MultipoleSites& sites, DeviceA
     if (!variant.iterates() || !least)
         return;
     MeshSettings settings = variant.meshSettings(model);
-    std::transform(least->begin(), least->end(), settings.grid.begin(), FourierPlan::smoothSize);
+    std::transform(least->begin(), least->end(), settings.grid.begin(), smoothSize);
     settings.isCoarse = true;
     coarseMesh.emplace(device, order, status, settings);
 }
