@@ -13,8 +13,8 @@ using Force = PolarizableMultipoleForce;
 /// The share of the mean induced dipole that is frozen. A frozen dipole feels a torque, and an induced one does not.
 constexpr double FrozenShare = 0.75;
 /// The share of the mean outer force on a bond that its push takes over. Water's density and its heat of vaporization
-/// at 8 fs both rise with it. At 1 the density is too high, and below this value the heat is too low.
-constexpr double PushShare = 0.9;
+/// at 8 fs both rise with it. At 1 the density is too high, and at 0.9 the heat is too low.
+constexpr double PushShare = 0.95;
 
 Vec3 unit(const Vec3& v) {
     return v == Vec3() ? v : v / length(v);
