@@ -23,6 +23,9 @@ const std::vector<CudaContext*>& devicesOf(ContextImpl& context) {
 /// Kernels overlap best when they all divide the on-chip memory alike between shared memory and the cache.
 constexpr int SharedMemoryPercent = 30;
 
+/// OpenMM's usual options. It leaves them out in a linked Context, whose kernels would be slower and give other bits.
+constexpr const char* CompilerOptions = "--use_fast_math";
+
 class CudaPolarKernel : public Backend::Kernel {
 public:
     CudaPolarKernel(CudaContext& context, CUfunction function) : context(context), function(function) {
@@ -55,7 +58,7 @@ private:
 class CudaModule : public Backend::Module {
 public:
     CudaModule(CudaContext& context, const std::string& source)
-        : context(context), module(context.createModule(source), cuModuleUnload) {}
+        : context(context), module(context.createModule(source, CompilerOptions), cuModuleUnload) {}
 
     std::unique_ptr<Backend::Kernel> createKernel(const std::string& name) override {
         CUmodule handle = module.get();
