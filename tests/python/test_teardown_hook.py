@@ -142,7 +142,11 @@ LIST_PATCHES = """
 
 
 def test_without_a_gpu_platform_nothing_is_patched_for_device_faults():
-    script = "import os; os.environ['OPENMM_PLUGIN_DIR'] = os.devnull; import openmm, openmmpolar"
+    script = """
+        import os
+        os.environ.update(OPENMM_PLUGIN_DIR=os.devnull, CUDA_VISIBLE_DEVICES="", ROCR_VISIBLE_DEVICES="")
+        import openmm, openmmpolar
+    """
     assert run_script(script, LIST_PATCHES).stdout.split() == [
         "ATMForce.getForce",
         "CompoundIntegrator.getIntegrator",

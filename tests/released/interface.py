@@ -45,7 +45,8 @@ def facts_about_command_line(program):
     def stop(parser, *_):
         raise _Parsing(parser)
 
-    with mock.patch.object(argparse.ArgumentParser, "parse_args", stop):
+    # One default is the number of cores, and the stored facts are those for two.
+    with mock.patch.object(argparse.ArgumentParser, "parse_args", stop), mock.patch("os.cpu_count", return_value=2):
         try:
             runpy.run_module(program, run_name="__main__")
         except _Parsing as parsing:

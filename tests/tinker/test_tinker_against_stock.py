@@ -133,4 +133,7 @@ def test_each_platform_agrees_with_reference(tmp_path, amoeba2018, mixed_target)
     model = tinker.load(xyz, parameters=[HEADER, amoeba2018])
     context = mixed_target.create_context(model.createSystem(), openmm.VerletIntegrator(0.001))
     context.setPositions(model.positions)
-    assert_close(forces_of(context), forces_of(context_of(model)), mixed_target.usual_tolerance)
+    # A GPU platform rounds the molecules that it wraps into the box, which their stiff bonds would show.
+    reference = context_of(model)
+    reference.setPositions(context.getState(positions=True).getPositions())
+    assert_close(forces_of(context), forces_of(reference), mixed_target.usual_tolerance)
