@@ -7,12 +7,12 @@ import numpy as np
 from openmm import unit
 
 from openmmpolar._util.arrays import Array
+from openmmpolar._util.units import GAS_CONSTANT
 
 from . import files, water
 from .estimates import Comparison, Estimate
 from .files import Record, ValidationError
 
-_GAS_CONSTANT = unit.MOLAR_GAS_CONSTANT_R.value_in_unit_system(unit.md_unit_system)  # kJ/mol/K
 _BAR = (unit.bar * unit.AVOGADRO_CONSTANT_NA).value_in_unit(unit.kilojoule_per_mole / unit.nanometer**3)
 _DALTON_PER_NM3 = (unit.dalton / unit.nanometer**3 / unit.AVOGADRO_CONSTANT_NA).value_in_unit(
     unit.gram / unit.centimeter**3
@@ -65,7 +65,7 @@ def vaporization(run: Record, gas_energy: float) -> Array:
     """The series of ΔH = U_gas + RT - (U + pV)/N, in kJ/mol. The kinetic energies cancel, and the gas is ideal."""
     protocol = water.Protocol(**run["protocol"])
     enthalpy = (run["energy"] + _BAR * protocol.pressure * run["volume"]) / run["molecules"]
-    return gas_energy + _GAS_CONSTANT * protocol.temperature - enthalpy
+    return gas_energy + GAS_CONSTANT * protocol.temperature - enthalpy
 
 
 def load_series(path: Path, discard: float) -> Record:

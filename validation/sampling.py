@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 import openmm
-from openmm import unit
 
 from openmmpolar.benchmark.cases import TILE_ATOMS, Case
 
@@ -95,8 +94,3 @@ def collect(
 
 def _resolve(value: Any) -> Any:
     return value.result() if isinstance(value, Future) else value
-
-
-def plain(value: Any) -> Any:
-    """The value in OpenMM's units."""
-    return value.value_in_unit_system(unit.md_unit_system) if unit.is_quantity(value) else value

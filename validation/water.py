@@ -10,6 +10,7 @@ from openmm import unit
 import openmmpolar
 from openmmpolar._util.arrays import Array
 from openmmpolar._util.frames import Frame
+from openmmpolar._util.units import plain
 from openmmpolar.benchmark import accuracy, systems
 from openmmpolar.benchmark.cases import TILE_ATOMS, Case
 from openmmpolar.benchmark.tiling import tile_frame, tile_system
@@ -18,7 +19,7 @@ from . import files
 from .files import Record, ValidationError
 from .observables import mean_molecular_dipole, radial_distribution
 from .sampling import Protocol as Protocol
-from .sampling import collect, describe, plain
+from .sampling import collect, describe
 
 ENGINES = ("plugin", "stock")
 START_FILE, GAS_FILE = "start.npz", "gas.npz"

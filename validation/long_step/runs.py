@@ -6,22 +6,21 @@ from pathlib import Path
 
 import numpy as np
 import openmm
-from openmm import unit
 
 import openmmpolar
 from openmmpolar._util.arrays import Array
 from openmmpolar._util.frames import Frame
+from openmmpolar._util.units import GAS_CONSTANT, plain
 from openmmpolar.benchmark import systems
 from openmmpolar.benchmark.cases import Case
 
 from .. import files, observables, water
 from ..files import Record
-from ..sampling import Protocol, collect, describe, plain
+from ..sampling import Protocol, collect, describe
 from . import structures
 
 #: The mean square displacement is recorded over up to so many intervals between samples.
 DIFFUSION_LAGS = 20
-_GAS_CONSTANT = plain(unit.MOLAR_GAS_CONSTANT_R)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -114,7 +113,7 @@ def _energies(context: openmm.Context) -> Callable[[], Record]:
             "energy": valence + nonbonded,
             "valence": valence,
             "nonbonded": nonbonded,
-            "temperature": 2 * plain(state.getKineticEnergy()) / (freedom * _GAS_CONSTANT),
+            "temperature": 2 * plain(state.getKineticEnergy()) / (freedom * GAS_CONSTANT),
             "volume": plain(state.getPeriodicBoxVolume()),
         }
 

@@ -3,16 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 import openmm
 
 from .arrays import Array
-
-
-def plain(value: Any) -> Any:
-    """A value without its unit, in nm, ps, kJ/mol and e."""
-    return value.value_in_unit_system(openmm.unit.md_unit_system) if openmm.unit.is_quantity(value) else value
+from .units import plain
 
 
 @dataclass(frozen=True)

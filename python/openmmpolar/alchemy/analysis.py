@@ -13,10 +13,10 @@ import numpy as np
 
 from .._util.arrays import Array
 from .._util.files import write_atomically
+from .._util.units import GAS_CONSTANT
 from ..supervisor import SupervisorError
 from . import store
 from .boresch import Restraints
-from .protocol import GAS_CONSTANT
 from .results import Estimate, FreeEnergy, FreeEnergyWarning, Leg
 from .schedules import State
 

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 from openmm import unit
 
-from .._util.frames import plain
+from .._util.units import plain
 from ..platforms import usable_devices
 from ..supervisor.signals import collect as collect_signals
 from ..tinker import Model

@@ -15,7 +15,8 @@ import openmm
 from openmm import app
 
 from .._core.bindings import BufferedVdwForce, findForce
-from .._util.frames import Frame, plain
+from .._util.frames import Frame
+from .._util.units import plain
 from ..tinker import Model
 from ..tinker.building import restraints
 from . import store

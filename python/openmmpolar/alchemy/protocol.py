@@ -10,8 +10,8 @@ from typing import Any
 from openmm import unit
 
 from .._core import arguments
+from .._util.units import GAS_CONSTANT
 
-GAS_CONSTANT: float = unit.MOLAR_GAS_CONSTANT_R.value_in_unit(unit.kilojoule_per_mole / unit.kelvin)
 #: Ordinary hydrogens bear steps of up to so many ps.
 _LIGHT_HYDROGEN_STEP = 0.004
 _HEAVY_HYDROGEN = 3.0  # amu

@@ -10,7 +10,8 @@ import openmm
 
 from .._core.bindings import getEnergies
 from .._util.arrays import Array
-from .._util.frames import Frame, plain
+from .._util.frames import Frame
+from .._util.units import plain
 from ..modeling import relax
 from .contexts import Setup
 from .coupling import RESTRAINTS

@@ -7,7 +7,7 @@ from openmm import unit
 
 from .._core import arguments
 from .._core.bindings import findForce
-from .._util.frames import plain
+from .._util.units import plain
 from ..tinker import Model
 from .legs import LegSystem
 from .options import Options

@@ -13,6 +13,7 @@ import openmmpolar
 from .._util.arrays import Array
 from .._util.arrays import relative_error as relative_error
 from .._util.frames import Frame
+from .._util.units import GAS_CONSTANT
 from .cases import Case
 from .systems import SLOW_GROUP, TEMPERATURE, create_context, remove_forces
 
@@ -78,7 +79,7 @@ def fit_drift(energies: Array, interval: float, freedom: int) -> dict[str, float
     The line goes through the means of windows, since neighbouring samples are correlated and would give too small
     an uncertainty.
     """
-    thermal_energy = (unit.MOLAR_GAS_CONSTANT_R * TEMPERATURE * unit.kelvin).value_in_unit(unit.kilojoule_per_mole)
+    thermal_energy = GAS_CONSTANT * TEMPERATURE
     times = (np.arange(len(energies)) * interval / 1000).reshape(DRIFT_WINDOWS, -1).mean(axis=1)
     means = (energies - energies[0]).reshape(DRIFT_WINDOWS, -1).mean(axis=1) / (thermal_energy * freedom)
     line, covariance = np.polyfit(times, means, 1, cov=True)

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 import openmm
 
-from .._util.frames import Frame, plain
+from .._util.frames import Frame
+from .._util.units import plain
 
 Tiles = tuple[int, int, int]
 

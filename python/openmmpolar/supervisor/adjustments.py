@@ -8,9 +8,9 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
 import openmm
-from openmm import unit
 
 from .._core.bindings import PolarLangevinIntegrator
+from .._util.units import plain
 
 #: OpenMM's checkpoint holds none of these settings of an integrator. Each has a getter and a setter.
 _INTEGRATOR_SETTINGS = (
@@ -52,7 +52,7 @@ def is_ensemble_parameter(name: str) -> bool:
 
 def read_integrator_settings(integrator: openmm.Integrator) -> dict[str, float]:
     """Returns the settings in OpenMM's units."""
-    return {name: _plain(get()) for name, get, _ in _integrator_accessors(integrator, "the integrator")}
+    return {name: plain(get()) for name, get, _ in _integrator_accessors(integrator, "the integrator")}
 
 
 def read_force_settings(context: openmm.Context) -> dict[str, float]:
@@ -71,7 +71,7 @@ def restore_settings(context: openmm.Context, settings: Mapping[str, float]) -> 
         *_integrator_accessors(context.getIntegrator(), "the integrator"),
         *_force_accessors(context),
     ):
-        if name in settings and _plain(get()) != settings[name]:
+        if name in settings and plain(get()) != settings[name]:
             put(settings[name])
 
 
@@ -135,7 +135,3 @@ def _force_accessors(context: openmm.Context) -> Iterator[_Accessor]:
     for index, force in enumerate(context.getSystem().getForces()):
         if hasattr(force, "setFrequency"):
             yield f"the frequency of force {index} ({type(force).__name__})", force.getFrequency, force.setFrequency
-
-
-def _plain(value: Any) -> float:
-    return value.value_in_unit_system(unit.md_unit_system) if unit.is_quantity(value) else value

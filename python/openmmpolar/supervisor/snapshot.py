@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import openmm
-from numpy.typing import NDArray
 from openmm import unit
 
+from .._util.arrays import Array
 from . import adjustments
 from .settings import SupervisorError
 
@@ -21,7 +21,7 @@ class Snapshot:
     #: A Context must have this in common with the first one in order to load native.
     origin: list[str]
     #: The rows are the box vectors (nm), then all positions (nm), then all velocities (nm/ps).
-    vectors: NDArray[np.float64]
+    vectors: Array
     time: float
     parameters: dict[str, float]
     #: These are the settings that OpenMM's checkpoint lacks, such as the integrator's temperature.

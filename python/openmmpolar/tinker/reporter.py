@@ -9,7 +9,7 @@ import openmm
 from openmm import app
 
 from .._core import arguments
-from .._util.frames import plain
+from .._util.units import plain
 from .errors import Place
 from .files.coordinates import Structure, format_structure
 from .model import Model

@@ -12,7 +12,7 @@ from openmm import app
 from openmm.app import forcefield as stock
 
 from ..._core.bindings import BufferedVdwForce, PolarizableMultipoleForce, ValenceForce
-from ..._util.frames import plain
+from ..._util.units import plain
 from ...modeling import createSystem
 from .. import rules
 from ..errors import Place
