@@ -11,10 +11,8 @@ from openmm import unit
 
 from .._core import arguments
 from .._util.units import GAS_CONSTANT
+from ..modeling.hydrogens import HEAVY_HYDROGEN, MAX_ORDINARY_TIMESTEP
 
-#: Ordinary hydrogens bear steps of up to so many ps.
-_LIGHT_HYDROGEN_STEP = 0.004
-_HEAVY_HYDROGEN = 3.0  # amu
 _STRETCH = 10.0  # ps
 _MAX_SAMPLES = 10**7
 
@@ -102,7 +100,7 @@ class Protocol:
     @property
     def masses(self) -> dict[str, float]:
         """The arguments of createSystem that the step needs."""
-        return {"hydrogenMass": _HEAVY_HYDROGEN} if self.step > _LIGHT_HYDROGEN_STEP * 1.001 else {}
+        return {"hydrogenMass": HEAVY_HYDROGEN} if self.step > MAX_ORDINARY_TIMESTEP / 1000 * 1.001 else {}
 
     def fixed_settings(self) -> dict[str, Any]:
         """What may not change during a calculation."""

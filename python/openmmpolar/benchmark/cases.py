@@ -12,15 +12,15 @@ from typing import Any
 
 import openmm
 
+from ..modeling.hydrogens import HEAVY_HYDROGEN, MAX_ORDINARY_TIMESTEP
 from ..platforms import GPU_PLATFORMS, all_platforms, fastest_device
 from ..platforms import has_kernels as has_kernels
 
 OBSERVABLES = ("derivative", "dipole", "energies", "virial")
 #: Stock always takes steps of this size, in fs.
 STOCK_TIMESTEP = 2.0
-#: Ordinary hydrogens bear the first of these steps, in fs, and hydrogens of HEAVY_HYDROGEN amu bear the second.
-MAX_ORDINARY_TIMESTEP, MAX_TIMESTEP = 4.0, 8.0
-HEAVY_HYDROGEN = 3.0
+#: Heavy hydrogens bear steps of up to so many fs.
+MAX_TIMESTEP = 8.0
 TILE_ATOMS = 2661
 #: The smallest water box is still more than twice the van der Waals cutoff across.
 MIN_WATER_ATOMS = 650

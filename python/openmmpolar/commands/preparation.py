@@ -20,14 +20,14 @@ from openmm import app, unit
 from .. import tinker
 from .._core.bindings import PenetrationForce, PolarLangevinIntegrator
 from ..modeling import createSystem
+from ..modeling.hydrogens import HEAVY_HYDROGEN, MAX_ORDINARY_TIMESTEP
 from ..modeling.solute import Solute
 from ..tinker.files import locating
 
 VERSION = 1
 FORCE_FIELD = "amoeba2018.xml"
-#: Ordinary hydrogens bear steps of up to so many fs. The second is for HIPPO and AMOEBA+, which have no surrogate.
-LIGHT_HYDROGEN_STEP, _LIGHT_HYDROGEN_BARE_STEP = 4.0, 3.0
-_HEAVY_HYDROGEN = 3.0  # amu
+#: HIPPO and AMOEBA+ have no surrogate, so there ordinary hydrogens bear steps of only so many fs.
+_MAX_PENETRATION_TIMESTEP = 3.0
 #: These are Tinker's cutoffs, in nm.
 _PERIODIC = {"nonbondedMethod": app.PME, "nonbondedCutoff": 0.7, "vdwCutoff": 0.9}
 _READERS = {".pdb": app.PDBFile, ".ent": app.PDBFile, ".cif": app.PDBxFile, ".mmcif": app.PDBxFile}
@@ -104,11 +104,11 @@ def _solvent(args: argparse.Namespace) -> dict[str, Any]:
 
 def _with_masses(create: Callable[..., openmm.System], timestep: float) -> openmm.System:
     """Creates the System, with heavy hydrogens if the step needs them."""
-    if timestep <= LIGHT_HYDROGEN_STEP:
+    if timestep <= MAX_ORDINARY_TIMESTEP:
         system = create()
-        if timestep <= _LIGHT_HYDROGEN_BARE_STEP or not any(map(PenetrationForce.isinstance, system.getForces())):
+        if timestep <= _MAX_PENETRATION_TIMESTEP or not any(map(PenetrationForce.isinstance, system.getForces())):
             return system
-    return create(hydrogenMass=_HEAVY_HYDROGEN * unit.amu)
+    return create(hydrogenMass=HEAVY_HYDROGEN * unit.amu)
 
 
 def _require_bearable_step(start: _Start, timestep: float) -> None:

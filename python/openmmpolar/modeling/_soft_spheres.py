@@ -8,11 +8,10 @@ import openmm
 from .._core.bindings import PenetrationForce, ValenceForce, findForce
 from .._util.arrays import Array
 from ._bond_chains import find_links
+from .hydrogens import MAX_HYDROGEN_MASS
 
-# These radii, in nm, fall a little short of the closest contacts in a liquid. Repartitioned hydrogens weigh up to 4
-# daltons.
+# These radii, in nm, fall a little short of the closest contacts in a liquid.
 _HEAVY_RADIUS, _HYDROGEN_RADIUS, _VIRTUAL_RADIUS = 0.12, 0.07, 0.03
-_MAX_HYDROGEN_MASS = 4.5
 # Two atoms at one point have this energy, in kJ/mol.
 _OVERLAP_ENERGY = 2000.0
 _CONSTRAINT_STIFFNESS = 1e6  # kJ/mol/nm^2
@@ -65,7 +64,7 @@ def _create_repulsion(system: openmm.System, masses: Array) -> openmm.CustomNonb
     )
     force.setCutoffDistance(2 * _HEAVY_RADIUS)
     for atom, mass in enumerate(masses):
-        radius = _HYDROGEN_RADIUS if 0 < mass < _MAX_HYDROGEN_MASS else _HEAVY_RADIUS
+        radius = _HYDROGEN_RADIUS if 0 < mass < MAX_HYDROGEN_MASS else _HEAVY_RADIUS
         force.addParticle([_VIRTUAL_RADIUS if system.isVirtualSite(atom) else radius])
     for first, second in _bonded_pairs(system):
         force.addExclusion(first, second)

@@ -9,11 +9,11 @@ import openmm
 from openmm import unit
 
 from .._core.bindings import BufferedVdwForce, findForce
+from .hydrogens import MAX_HYDROGEN_MASS
 
 #: Modeller takes a Lennard-Jones sigma, which is this multiple of AMOEBA's radius.
 _SIGMA_PER_RADIUS = 2 ** (5 / 6)
 _HYDROGEN_RADIUS, _HEAVY_RADIUS = 0.14, 0.185  # nm
-_MAX_HYDROGEN_MASS = 4.5  # amu
 
 
 class Solute:
@@ -45,7 +45,7 @@ class Solute:
     def without_vdw(cls, sites: Iterable[tuple[Any, float]]) -> Solute:
         """HIPPO has no radii, so its atoms get AMOEBA's usual ones. Each site has a charge, and a mass in amu."""
         return cls(
-            (charge, _HYDROGEN_RADIUS if mass < _MAX_HYDROGEN_MASS else _HEAVY_RADIUS, 1.0) for charge, mass in sites
+            (charge, _HYDROGEN_RADIUS if mass < MAX_HYDROGEN_MASS else _HEAVY_RADIUS, 1.0) for charge, mass in sites
         )
 
     def createSystem(self, *_: Any, **__: Any) -> openmm.System:
