@@ -76,10 +76,7 @@ def _build(structure: str) -> tuple[str, Array]:
     vdw = next(force for force in system.getForces() if isinstance(force, openmm.AmoebaVdwForce))
     vdw.setForceGroup(_GROUPS["vdw"])
     if system.usesPeriodicBoundaryConditions():
-        # Stock's Reference cuts by the distance of atoms, not of sites. With each site on its atom, they are the same.
-        for atom in range(vdw.getNumParticles()):
-            _, sigma, epsilon, _, *rest = vdw.getParticleParameters(atom)
-            vdw.setParticleParameters(atom, atom, sigma, epsilon, 1.0, *rest)
+        systems.put_sites_on_atoms(vdw)
     return openmm.XmlSerializer.serialize(system), positions
 
 

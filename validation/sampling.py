@@ -39,6 +39,13 @@ class Protocol:
         return math.ceil(round(picoseconds / self.step, 6))
 
 
+def add_barostat(system: openmm.System, protocol: Protocol, seed: int) -> None:
+    """Keeps the System at the protocol's pressure."""
+    barostat = openmm.MonteCarloBarostat(protocol.pressure, protocol.temperature, protocol.barostat_interval)
+    barostat.setRandomNumberSeed(seed)
+    system.addForce(barostat)
+
+
 def describe(context: openmm.Context, case: Case) -> Record:
     """The size of a run, and where it is made."""
     platform = context.getPlatform()

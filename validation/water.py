@@ -19,7 +19,7 @@ from . import files
 from .files import Record, ValidationError
 from .observables import mean_molecular_dipole, radial_distribution
 from .sampling import Protocol as Protocol
-from .sampling import collect, describe
+from .sampling import add_barostat, collect, describe
 
 ENGINES = ("plugin", "stock")
 START_FILE, GAS_FILE = "start.npz", "gas.npz"
@@ -37,6 +37,11 @@ def liquid_file(engine: str) -> str:
 def rdf_edges(frame: Frame) -> Array:
     """The edges of the bins of g(r), in nm."""
     return np.arange(_RDF_RANGE[0], min(_RDF_RANGE[1], _REACH * frame.box.diagonal().min()) + 1e-9, _RDF_BIN)
+
+
+def charges_of(force: openmm.AmoebaMultipoleForce) -> Array:
+    """The charge of each atom in a box of water, in e."""
+    return np.tile([plain(force.getMultipoleParameters(atom)[0]) for atom in range(3)], force.getNumMultipoles() // 3)
 
 
 def build_box(atoms: int) -> tuple[openmm.System, Frame]:
@@ -71,8 +76,7 @@ def sample_liquid(directory: Path, engine: str, case: Case, picoseconds: float, 
     files.require_new(path)
     protocol, system, frame = _load_start(directory)
     force = systems.stock_multipoles(system)
-    count = system.getNumParticles()
-    charges = np.tile([plain(force.getMultipoleParameters(atom)[0]) for atom in range(3)], count // 3)
+    charges = charges_of(force)
     if engine == "plugin":
         force = openmmpolar.accelerate(system)
     context = _start_dynamics(system, frame, protocol, case, engine)
@@ -143,9 +147,7 @@ def _start_dynamics(system: openmm.System, frame: Frame, protocol: Protocol, cas
     """A Context at the frame's positions, with new velocities. A periodic System gets a barostat."""
     seed = protocol.seed + _RUNS.index(run)
     if system.usesPeriodicBoundaryConditions():
-        barostat = openmm.MonteCarloBarostat(protocol.pressure, protocol.temperature, protocol.barostat_interval)
-        barostat.setRandomNumberSeed(seed)
-        system.addForce(barostat)
+        add_barostat(system, protocol, seed)
     integrator = openmm.MTSLangevinIntegrator(
         protocol.temperature * unit.kelvin,
         protocol.friction / unit.picosecond,

@@ -42,10 +42,7 @@ class _Sample:
         for force in system.getForces():
             if isinstance(force, openmm.AmoebaVdwForce):
                 force.setForceGroup(_VDW_GROUP)
-                # OpenMM's Reference platform cuts by the distance of atoms, not of sites. Here the two are the same.
-                for atom in range(force.getNumParticles()):
-                    _, sigma, epsilon, _, *rest = force.getParticleParameters(atom)
-                    force.setParticleParameters(atom, atom, sigma, epsilon, 1.0, *rest)
+                systems.put_sites_on_atoms(force)
         multipoles = systems.stock_multipoles(system)
         # No platform rounds this grid up.
         multipoles.setPMEParameters(3.6, 20, 20, 20)

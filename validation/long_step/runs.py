@@ -16,7 +16,7 @@ from openmmpolar.benchmark.cases import Case
 
 from .. import files, observables, water
 from ..files import Record
-from ..sampling import Protocol, collect, describe
+from ..sampling import Protocol, add_barostat, collect, describe
 from . import structures
 
 #: The mean square displacement is recorded over up to so many intervals between samples.
@@ -88,9 +88,7 @@ def run(
 
 def _start(system: openmm.System, frame: Frame, case: Case, protocol: Protocol) -> openmm.Context:
     if protocol.barostat_interval:
-        barostat = openmm.MonteCarloBarostat(protocol.pressure, protocol.temperature, protocol.barostat_interval)
-        barostat.setRandomNumberSeed(protocol.seed)
-        system.addForce(barostat)
+        add_barostat(system, protocol, protocol.seed)
     integrator = openmmpolar.PolarLangevinIntegrator(protocol.temperature, protocol.friction, protocol.step)
     integrator.setRandomNumberSeed(protocol.seed)
     context = systems.create_context(system, integrator, case)
@@ -138,8 +136,7 @@ def _solver_and_energies(context: openmm.Context, force: openmmpolar.Polarizable
 def _liquid(
     context: openmm.Context, force: openmmpolar.PolarizableMultipoleForce, edges: Array
 ) -> Callable[[], Record]:
-    molecules = force.getNumMultipoles() // 3
-    charges = np.tile([plain(force.getMultipoleParameters(atom)[0]) for atom in range(3)], molecules)
+    charges = water.charges_of(force)
     displacements = observables.Displacements(DIFFUSION_LAGS)
 
     def observe() -> Record:

@@ -1,7 +1,7 @@
 """Gives the plugin's forces their Python classes, and keeps their wrappers from reaching a deleted C++ object."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -124,13 +124,21 @@ def _wrap(force: openmm.Force, force_class: Any, owner: object) -> Any:
     return typed
 
 
+def unwrap(force: openmm.Force) -> Iterator[openmm.Force]:
+    """Yields the forces inside a CustomCVForce or an ATMForce, at any depth. Any other force yields itself."""
+    if isinstance(force, openmm.CustomCVForce):
+        for index in range(force.getNumCollectiveVariables()):
+            yield from unwrap(force.getCollectiveVariable(index))
+    elif isinstance(force, openmm.ATMForce):
+        for index in range(force.getNumForces()):
+            yield from unwrap(force.getForce(index))
+    else:
+        yield force
+
+
 def holds_plugin_force(force: openmm.Force) -> bool:
     """Tells whether a force is one of the plugin's, or has one inside."""
-    if isinstance(force, openmm.CustomCVForce):
-        return any(holds_plugin_force(force.getCollectiveVariable(i)) for i in range(force.getNumCollectiveVariables()))
-    if isinstance(force, openmm.ATMForce):
-        return any(holds_plugin_force(force.getForce(i)) for i in range(force.getNumForces()))
-    return isinstance(force, PluginForce)
+    return any(isinstance(inner, PluginForce) for inner in unwrap(force))
 
 
 def remove(system: openmm.System, force: openmm.Force) -> None:

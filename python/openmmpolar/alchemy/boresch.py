@@ -16,7 +16,7 @@ import numpy as np
 import openmm
 from openmm import app
 
-from .._util.arrays import Array
+from .._util.arrays import Array, nearest_image
 from .coupling import RESTRAINTS
 
 #: This is the volume of one molecule at 1 mol/l, in nm^3.
@@ -108,7 +108,7 @@ def choose(
     receptor = [
         atom for atom in receptor if atoms[atom].name in ("N", "CA", "C") and _is_amino(atoms[atom])
     ] or receptor
-    distances = np.linalg.norm(_nearest(last[receptor] - center, boxes[-1]), axis=-1)
+    distances = np.linalg.norm(nearest_image(last[receptor] - center, boxes[-1]), axis=-1)
     ranked = [receptor[n] for n in np.argsort(np.abs(distances - _BEST_DISTANCE))]
     receptor_chains = list(itertools.islice(_bent_chains(ranked, bonded, last), _RECEPTOR_CHOICES))
 
@@ -152,12 +152,6 @@ def _ligand_chains(
     return [(first, second) for first in heavy for second in bonded[first]] or [(heavy[0],)]
 
 
-def _nearest(vectors: Array, boxes: Array) -> Array:
-    for axis in (2, 1, 0):
-        vectors = vectors - np.round(vectors[..., axis, None] / boxes[..., axis, axis, None]) * boxes[..., axis, :]
-    return vectors
-
-
 def _measure(links: Array) -> Array:
     """The length of one link, the angle of two, or the torsion of three. The links lie along the second last axis."""
     first, *others = np.moveaxis(links, -2, 0)
@@ -172,7 +166,7 @@ def _measure(links: Array) -> Array:
 
 def _fit(chain: list[int], positions: Array, boxes: Array, strength: float) -> tuple[Restraints, float]:
     """The restraints at the coordinates' means, and their mean energy, which is infinite if they will not do."""
-    links = _nearest(np.diff(positions[:, chain], axis=1), boxes[:, None])
+    links = nearest_image(np.diff(positions[:, chain], axis=1), boxes[:, None])
     values, constants, strain = [], [], 0.0
     for places in _COORDINATES[: _SHAPES[len(chain) - 3][0]]:
         series = _measure(links[:, places[0] : places[-1]])

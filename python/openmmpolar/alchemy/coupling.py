@@ -8,7 +8,7 @@ from typing import Any
 import openmm
 from openmm import app
 
-from .._core import arguments
+from .._core import arguments, force_objects
 from .._core.bindings import BufferedVdwForce, PolarizableMultipoleForce, accelerate
 
 ELECTROSTATICS, STERICS, RESTRAINTS = "lambda_electrostatics", "lambda_sterics", "lambda_restraints"
@@ -82,11 +82,8 @@ def makeAlchemical(system: openmm.System, ligand: Iterable[Any], annihilate: boo
 
 def _may_couple(force: openmm.Force) -> bool:
     """Whether a force is, or holds, a nonbonded one."""
-    if isinstance(force, openmm.CustomCVForce):
-        return any(_may_couple(force.getCollectiveVariable(i)) for i in range(force.getNumCollectiveVariables()))
-    if isinstance(force, openmm.ATMForce):
-        return any(_may_couple(force.getForce(i)) for i in range(force.getNumForces()))
-    return isinstance(force, (*_UNSCALED, openmm.AmoebaMultipoleForce, openmm.AmoebaVdwForce))
+    nonbonded = (*_UNSCALED, openmm.AmoebaMultipoleForce, openmm.AmoebaVdwForce)
+    return any(isinstance(inner, nonbonded) for inner in force_objects.unwrap(force))
 
 
 def _require_same(atoms: list[int], earlier: Iterable[int]) -> None:

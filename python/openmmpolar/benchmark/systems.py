@@ -149,6 +149,13 @@ def stock_multipoles(system: openmm.System) -> Any:
     raise BenchmarkError("the System lacks OpenMM's own AmoebaMultipoleForce; use one from before accelerate()")
 
 
+def put_sites_on_atoms(force: openmm.AmoebaVdwForce) -> None:
+    """OpenMM's Reference platform cuts by the distance of atoms, not of sites. After this the two are the same."""
+    for atom in range(force.getNumParticles()):
+        _, sigma, epsilon, _, *rest = force.getParticleParameters(atom)
+        force.setParticleParameters(atom, atom, sigma, epsilon, 1.0, *rest)
+
+
 def remove_forces(system: openmm.System, unwanted: Callable[[openmm.Force], bool]) -> None:
     """Removes each force for which unwanted(force) holds."""
     for index in reversed(range(system.getNumForces())):

@@ -35,15 +35,15 @@ class Run:
         settings: Settings,
         restarts: int,
         send: Callable[[Kind, str], None],
-        directory: RunDirectory | None = None,
-        has_saved: bool = False,
+        directory: RunDirectory,
+        has_saved: bool,
     ) -> None:
         """has_saved tells whether an earlier child of the same supervisor has written a checkpoint."""
         self.simulation: app.Simulation | None = None
         self._settings = settings
         self._restarts = restarts
         self._send = send
-        self._directory = directory or RunDirectory(settings.directory)
+        self._directory = directory
         self._has_saved = has_saved
         self._checkpoint: Checkpoint | None = None
         self._stop = False

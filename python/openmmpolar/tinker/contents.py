@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from .._util.arrays import Array
+from .._util.arrays import Array, nearest_image
 from . import graph
 from .assignment.parameters import Parameters
 from .files.coordinates import Structure
@@ -105,10 +105,7 @@ class Contents:
 
     def nearest_image(self, vectors: Array) -> Array:
         """Takes displacements in nm to their nearest images, as OpenMM does."""
-        for axis in (2, 1, 0) if self.box is not None else ():
-            assert self.box is not None
-            vectors = vectors - np.round(vectors[..., axis, None] / self.box[axis, axis]) * self.box[axis]
-        return vectors
+        return vectors if self.box is None else nearest_image(vectors, self.box)
 
     def place_molecules(self, structure: Structure) -> Structure:
         """In a field, Tinker moves each molecule's center of mass into the box, which decides the energy of an ion."""

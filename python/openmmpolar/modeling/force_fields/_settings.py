@@ -71,7 +71,10 @@ def _read_scale_factors(force_field: app.ForceField) -> dict[str, float]:
             if name in known:
                 value = _parse_factor(name, text)
                 if stated.setdefault(name, value) != value:
-                    raise _conflict(_MULTIPOLES, name, stated[name], value)
+                    raise ValueError(
+                        f'createSystem: one <{_MULTIPOLES}> has {name}="{stated[name]}" and another "{value}". '
+                        "The value applies to the whole System, so the files must agree."
+                    )
             elif name.lower().endswith(("scale", "intra")):
                 raise ValueError(
                     f'createSystem: <{_MULTIPOLES}> has {name}="{text}", but the plugin has no such scale factor. '
@@ -88,10 +91,3 @@ def _parse_factor(name: str, text: str) -> float:
     if not math.isfinite(value):
         raise ValueError(f'createSystem: <{_MULTIPOLES}> has {name}="{text}", which must be a finite number.')
     return value
-
-
-def _conflict(tag: str, name: str, first: object, second: object) -> ValueError:
-    return ValueError(
-        f'createSystem: one <{tag}> has {name}="{first}" and another "{second}". '
-        "The value applies to the whole System, so the files must agree."
-    )
