@@ -47,7 +47,8 @@ def usable_devices(name: str | None = None) -> tuple[openmm.Platform, list[dict[
     reasons: list[str] = []
     for platform, found in itertools.groupby(_find_devices(name, reasons.append), lambda pair: pair[0]):
         return platform, [properties for _, properties in found]
-    raise ValueError(" ".join([f"The platform {name} cannot be used.", *reasons, "Run: python -m openmmpolar check"]))
+    problem = "No platform can be used." if name is None else f"The platform {name} cannot be used."
+    raise ValueError(" ".join([problem, *reasons, "Run: python -m openmmpolar check"]))
 
 
 def _find_devices(name: str | None, log: Callable[[str], None]) -> Iterator[tuple[openmm.Platform, dict[str, str]]]:

@@ -48,6 +48,13 @@ def test_fastest_device_passes_over_what_cannot_be_used(monkeypatch, name, openc
     assert any("is a CPU" in line for line in log) == (POCL in opencl.devices)
 
 
+@pytest.mark.parametrize(("name", "start"), [(None, "No platform can"), ("CUDA", "The platform CUDA cannot")])
+def test_the_error_without_a_device_says_what_was_asked_for(monkeypatch, name, start):
+    monkeypatch.setattr(platforms, "all_platforms", lambda: [FakePlatform("CUDA", None)])
+    with pytest.raises(ValueError, match=rf"^{start} be used\. Passing over CUDA: no driver"):
+        platforms.usable_devices(name)
+
+
 @pytest.mark.skipif(not hasattr(openmm.Platform, "getDevices"), reason="OpenMM 8.4 has no list to compare with")
 def test_probing_finds_the_devices_that_openmm_lists(mixed_target):
     platform = openmm.Platform.getPlatformByName(mixed_target.platform)

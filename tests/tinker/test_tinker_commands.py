@@ -1,12 +1,18 @@
 """The commands analyze and simulate."""
 
+import errno
 import os
 import re
+import signal
+import sys
+from unittest import mock
 
 import numpy as np
 import pytest
 
+from openmmpolar import RunInterrupted
 from openmmpolar.__main__ import main
+from openmmpolar.commands import inputs
 from support.tinker_files import COULOMB, EXAMPLES, HEADER, load_quietly, multipole, write_molecule
 
 QUICK = ["--platform", "CPU", "--equilibration", "0.01"]
@@ -50,6 +56,12 @@ def test_a_failure_is_one_line(ligand, monkeypatch, capsys, arguments, message):
     assert main(arguments) == 1
     assert message in capsys.readouterr().err.splitlines()[-1]
     assert not list(ligand.parent.glob("*-run"))
+
+
+def test_a_signal_sets_the_exit_status_although_the_terminal_is_gone():
+    command = inputs.reports_failures(mock.Mock(side_effect=RunInterrupted(signal.SIGHUP)))
+    with mock.patch.object(sys, "stderr", **{"write.side_effect": OSError(errno.EIO, "Input/output error")}):
+        assert command(None) == 128 + signal.SIGHUP
 
 
 def test_simulate_runs_resumes_and_refuses_another_run(ligand, monkeypatch, capfd):

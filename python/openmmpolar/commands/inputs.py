@@ -13,6 +13,7 @@ import openmm
 
 from .. import platforms
 from ..supervisor import RunInterrupted, SupervisorError
+from ..supervisor.command import report_interruption
 from ..tinker.building.options import CAVITY_TERMS
 
 Command = Callable[[argparse.Namespace], int]
@@ -61,8 +62,7 @@ def reports_failures(command: Command) -> Command:
             try:
                 return command(args)
             except RunInterrupted as stop:
-                print(stop, file=sys.stderr)
-                return 128 + stop.signalNumber
+                return report_interruption(stop)
             except BrokenPipeError:
                 return 1
             except (ValueError, ImportError, OSError, SupervisorError, openmm.OpenMMException) as error:

@@ -44,6 +44,13 @@ def _stage(text: str) -> tuple[str, int]:
         raise argparse.ArgumentTypeError(f"'{text}' is not a name and a number of steps, such as nvt:10000") from None
 
 
+def report_interruption(stop: RunInterrupted) -> int:
+    """Tells the user, and returns the exit status by which a shell knows the signal."""
+    with contextlib.suppress(OSError):  # After SIGHUP the terminal is gone.
+        print(stop, file=sys.stderr)
+    return 128 + stop.signalNumber
+
+
 def main(args: argparse.Namespace) -> int:
     """Returns 0 once the run has finished, 1 after an error, and 128 plus its number after a signal."""
     try:
@@ -51,9 +58,7 @@ def main(args: argparse.Namespace) -> int:
             raise SupervisorError("Two stages have the same name. Give each its own, since it names the stage's files.")
         supervise(args.script, args.directory, dict(args.stages), **{name: getattr(args, name) for name in _OPTIONS})
     except RunInterrupted as stop:
-        with contextlib.suppress(OSError):  # After SIGHUP the terminal is gone.
-            print(stop, file=sys.stderr)
-        return 128 + stop.signalNumber
+        return report_interruption(stop)
     except SupervisorError as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
