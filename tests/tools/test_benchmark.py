@@ -134,10 +134,10 @@ def test_options_of_a_case_override_those_of_all():
         ("timestep=6,hydrogen-mass=2", "integrator=polar timestep=6 hydrogen-mass=2 "),
     ],
 )
-def test_each_way_to_step_has_its_own_name_and_the_same_yardstick(options, name):
+def test_each_way_to_step_has_its_own_name_and_the_same_baseline(options, name):
     case = cases.parse_case(f"water,{options}", argparse.Namespace(platform="CPU"))
     assert case.name == f"water:2661 amoeba2018.xml mutual {name}CPU"
-    assert case.yardstick == cases.parse_case("water", argparse.Namespace(platform="CPU"))
+    assert case.baseline == cases.parse_case("water", argparse.Namespace(platform="CPU"))
 
 
 @pytest.mark.parametrize(

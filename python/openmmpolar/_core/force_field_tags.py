@@ -52,7 +52,7 @@ def attributes_of(force_field: app.ForceField, tag: str, with_children: bool = F
 
 
 def are_complete(force_field: app.ForceField) -> bool:
-    """It is false if the ForceField loaded any of the watched tags before the package was imported."""
+    """Whether the notes cover all watched tags. They lack those that were loaded before the package's import."""
     if _COMPLETE in vars(force_field):
         return vars(force_field)[_COMPLETE]
     return not any(isinstance(generator, tuple(GENERATORS.values())) for generator in force_field.getGenerators())

@@ -92,7 +92,7 @@ def _return_true_classes() -> None:
 
 
 def _return_true_integrator() -> None:
-    """Does the same for the three methods through which OpenMM hands out an integrator."""
+    """Patches the three methods through which OpenMM hands out an integrator, so that the plugin's has its class."""
 
     def with_true_class(function: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(function)

@@ -31,7 +31,7 @@ def compiler_version() -> tuple[int, int] | None:
 
 
 def compute_capabilities() -> list[tuple[int, int]]:
-    """That of each GPU, from the driver's management library. The list is empty if that does not work."""
+    """Each GPU's compute capability, from the driver's management library. Without that, the list is empty."""
     try:
         nvml = ctypes.CDLL(_MANAGEMENT_LIBRARY)
     except OSError:

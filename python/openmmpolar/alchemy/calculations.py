@@ -149,7 +149,7 @@ def _select_ligand(model: Model, atoms: Sequence[int]) -> Model:
 
 
 def _digest_positions(model: Model) -> str:
-    """Take it before solvating, since ions are placed at random."""
+    """Identifies the pose. This must come before solvating, since ions are placed at random."""
     return hashlib.sha256((np.round(plain(model.getPositions(asNumpy=True)), 6) + 0.0).tobytes()).hexdigest()
 
 

@@ -39,7 +39,7 @@ def get_contexts(setup: Setup, worker: tuple[int, int]) -> Contexts:
 
 
 class Contexts:
-    """Each Context is made when it is first needed."""
+    """A worker's Contexts for one Setup. Each is made when it is first needed."""
 
     def __init__(self, setup: Setup, worker: int, workers: int) -> None:
         self._setup = setup
@@ -77,7 +77,7 @@ class Contexts:
 
 @functools.cache
 def _get_host(**properties: str) -> openmm.Context:
-    """It only stands for its GPU and its properties."""
+    """An empty Context, from which the Contexts that share its GPU take the device and the properties."""
     system = openmm.System()
     system.addParticle(1.0)
     return openmm.Context(system, openmm.VerletIntegrator(0.001), openmm.Platform.getPlatform("CUDA"), properties)

@@ -71,7 +71,7 @@ def _guess_free_energies(reduced: Array, counts: Sequence[int]) -> Array:
 
 
 def _spline_weights(points: Array, ends: str) -> Array:
-    """Those of the integral from the first point to the last."""
+    """The weight of each point in the integral of a cubic spline, from the first point to the last."""
     order = np.argsort(points)
     spline = interpolate.CubicSpline(points[order], np.eye(len(points))[order], bc_type=ends)
     return spline.integrate(points[0], points[-1])

@@ -75,7 +75,7 @@ class LegSystem:
 
     @property
     def charge(self) -> float:
-        """The ligand's, in e."""
+        """The ligand's charge, in e."""
         multipoles = findForce(self.system)
         return float(sum(plain(multipoles.getMultipoleParameters(atom)[0]) for atom in self.ligand))
 
@@ -85,7 +85,7 @@ class LegSystem:
         return self.system.getNumParticles() <= _SMALL_SYSTEM
 
     def digest(self) -> str:
-        """That of the System."""
+        """The SHA-256 of the System's XML, by which a resumed calculation knows that it is the same."""
         xml = openmm.XmlSerializer.serialize(self.system)
         # The first lines have the version of OpenMM.
         return hashlib.sha256(xml[xml.index("<PeriodicBoxVectors") :].encode()).hexdigest()

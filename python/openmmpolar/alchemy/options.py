@@ -25,7 +25,7 @@ def _print(text: str) -> None:
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Options:
-    """Those beside the arguments of Protocol.read."""
+    """The keyword arguments that Protocol.read does not take."""
 
     lambdas: Iterable[Any] | None = None
     annihilate: bool | None = None

@@ -1,4 +1,4 @@
-"""The options of a calculation, checked and in OpenMM's units."""
+"""The options that decide how a window is sampled, checked and in OpenMM's units."""
 
 from __future__ import annotations
 
@@ -103,7 +103,7 @@ class Protocol:
         return {"hydrogenMass": HEAVY_HYDROGEN} if self.step > MAX_ORDINARY_TIMESTEP / 1000 * 1.001 else {}
 
     def fixed_settings(self) -> dict[str, Any]:
-        """What may not change during a calculation."""
+        """The settings that may not change during a calculation."""
         lengths = {"timestep": self.step, "interval": self.interval, "equilibration": self.discarded * self.interval}
         rounded = {name: round(value, 9) for name, value in lengths.items()}
         return {"temperature": self.temperature, "pressure": self.pressure, **rounded}

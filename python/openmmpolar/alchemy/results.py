@@ -52,7 +52,7 @@ class Leg:
 
     @property
     def leastOverlap(self) -> float:
-        """That of the two neighboring windows which overlap least."""
+        """The least overlap of two neighboring windows."""
         return min(min(self.overlap[n][n + 1], self.overlap[n + 1][n]) for n in range(len(self.states) - 1))
 
 
@@ -76,7 +76,7 @@ class FreeEnergy:
 
     @property
     def error(self) -> unit.Quantity:
-        """Its standard error."""
+        """The standard error of deltaG."""
         return self.mbar.error * unit.kilojoule_per_mole
 
     def __str__(self) -> str:

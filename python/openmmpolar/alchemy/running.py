@@ -40,7 +40,7 @@ class Sampling:
 
     @property
     def states(self) -> tuple[State, ...]:
-        """Those in which energies are taken. The first equilibration needs none."""
+        """The states in which energies are taken. The first equilibration needs none."""
         return () if self.is_raw else tuple(window.state for window in self.windows)
 
 

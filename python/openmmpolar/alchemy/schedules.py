@@ -26,11 +26,11 @@ class State(NamedTuple):
 
     @property
     def name(self) -> str:
-        """That of the window's directory."""
+        """The name of the window's directory."""
         return "e{:g}-s{:g}-r{:g}".format(*self)
 
     def parameters(self, has_restraints: bool) -> dict[str, float]:
-        """As Context.setParameter takes them."""
+        """The values under the names of their Context parameters."""
         return dict(zip(PARAMETERS[: 3 if has_restraints else 2], self, strict=False))
 
 

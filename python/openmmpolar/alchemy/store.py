@@ -33,7 +33,7 @@ def write_text(path: Path, text: str) -> None:
 
 
 def write_json(path: Path, content: Any) -> None:
-    """As write_text."""
+    """The file appears whole or not at all."""
     write_text(path, json.dumps(content, indent=2) + "\n")
 
 
@@ -48,7 +48,7 @@ def read_json(path: Path) -> dict[str, Any]:
 
 
 def read_settings(directory: Path) -> dict[str, Any]:
-    """What may not change during a calculation."""
+    """Reads the settings that may not change during a calculation."""
     settings = read_json(directory / SETTINGS)
     if settings.get("version") != VERSION:
         raise SupervisorError(f"{directory} has the format version {settings.get('version')}. Update openmm-polar.")

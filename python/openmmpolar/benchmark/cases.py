@@ -69,8 +69,8 @@ class Case:
     startup: str | None = None
 
     @property
-    def yardstick(self) -> Case:
-        """The case as stock runs it."""
+    def baseline(self) -> Case:
+        """The case as OpenMM's own forces run it, against which the speedup is stated."""
         return replace(self, integrator="mts", timestep=STOCK_TIMESTEP, hydrogen_mass=None)
 
     @property

@@ -93,10 +93,10 @@ def _run(cases: list[Case], cache: Path, args: argparse.Namespace) -> list[dict[
             print(report.format_case(result), flush=True)
 
     stepping = [case for case in cases if not case.startup]
-    yardsticks: runner.Yardsticks = {}
+    baselines: runner.Baselines = {}
     for start in range(0, len(stepping), args.jobs):
         batch = stepping[start : start + args.jobs]
-        finish(runner.fill_cache(batch, cache) if args.prepare else runner.run_cases(batch, cache, yardsticks, save))
+        finish(runner.fill_cache(batch, cache) if args.prepare else runner.run_cases(batch, cache, baselines, save))
     if not args.prepare:
         finish(startup.run_cases([case for case in cases if case.startup], args.jobs))
     return results

@@ -34,7 +34,7 @@ def summarize(samples: Sequence[float]) -> dict[str, float]:
 
 
 class Engine:
-    """What timing is like for all."""
+    """The timing that all engines share. A subclass creates the Context."""
 
     context: openmm.Context
     force: Any
@@ -85,7 +85,7 @@ class StockEngine(Engine):
     """OpenMM's own forces."""
 
     def __init__(self, case: Case, cache_directory: Path) -> None:
-        case = case.yardstick
+        case = case.baseline
         if case.platform == "CPU":
             warmup, steps = (math.ceil(count / STOCK_CPU_THINNING) for count in (case.warmup, case.steps))
             case = dataclasses.replace(case, warmup=warmup, steps=steps)
@@ -117,7 +117,7 @@ class FixedChargeEngine(Engine):
     """Amber's force field, in each of its variants."""
 
     def __init__(self, case: Case, cache_directory: Path) -> None:
-        super().__init__(case.yardstick, cache_directory)
+        super().__init__(case.baseline, cache_directory)
 
     def prepare(self, frame: Frame) -> None:
         """Creates the Contexts, and warms them up from the plugin's equilibrated frame."""

@@ -18,8 +18,8 @@ from typing import Any
 from .cases import Case
 from .engines import Engine, FixedChargeEngine, PluginEngine, StockEngine
 
-#: This maps the name of a yardstick case to stock's timing of it, which all cases of a run share.
-Yardsticks = dict[str, dict[str, Any]]
+#: This maps the name of a baseline case to stock's timing of it, which all cases of a run share.
+Baselines = dict[str, dict[str, Any]]
 
 # In a worker process, this list holds its one engine.
 _engines: list[Engine] = []
@@ -92,14 +92,14 @@ class CaseRun:
             self.fixed.call("prepare", frame)
         self.result.update(self.plugin.call("describe") or {})
 
-    def measure(self, yardsticks: Yardsticks) -> None:
+    def measure(self, baselines: Baselines) -> None:
         """Times both, and the plugin's kernels."""
         plugin = self.result["plugin"] = self.plugin.call("measure")
         if self.case.fixed_charge and plugin:
             self.result["fixed_charge"] = self.fixed.call("measure")
         if timing := self._ask_stock("measure"):
-            yardsticks[self.case.yardstick.name] = timing
-        stock = self.result["stock"] = None if self.case.plugin_only else yardsticks.get(self.case.yardstick.name)
+            baselines[self.case.baseline.name] = timing
+        stock = self.result["stock"] = None if self.case.plugin_only else baselines.get(self.case.baseline.name)
         if plugin and stock:
             self.result["speedup"] = plugin["ns_per_day"] / stock["ns_per_day"]
         self._frame = self.plugin.call("sample_forces")
@@ -134,14 +134,14 @@ def fill_cache(cases: Sequence[Case], cache: Path) -> list[dict[str, Any]]:
 
 
 def run_cases(
-    cases: Sequence[Case], cache: Path, yardsticks: Yardsticks, on_timed: Callable[[list[dict[str, Any]]], None]
+    cases: Sequence[Case], cache: Path, baselines: Baselines, on_timed: Callable[[list[dict[str, Any]]], None]
 ) -> list[dict[str, Any]]:
     """Measures cases that the device can hold together. on_timed gets the results before the checks begin.
 
-    The first case that needs a missing yardstick times stock, and adds it.
+    The first case that needs a missing baseline times stock, and adds it.
     """
-    first = {case.yardstick.name: case for case in reversed(cases) if not case.plugin_only}
-    timing_stock = [case for name, case in first.items() if name not in yardsticks]
+    first = {case.baseline.name: case for case in reversed(cases) if not case.plugin_only}
+    timing_stock = [case for name, case in first.items() if name not in baselines]
     with ExitStack() as cleanup:
         runs = [CaseRun(case, cache, cleanup, case in timing_stock) for case in cases]
         results = [run.result for run in runs]
@@ -149,7 +149,7 @@ def run_cases(
         _together(CaseRun.prepare, runs)
         for run in runs:
             _progress(f"Timing {run.case.name}")
-            run.measure(yardsticks)
+            run.measure(baselines)
         on_timed(results)
         _progress("Checking accuracy")
         _together(CaseRun.check, runs)

@@ -27,8 +27,8 @@ _CACHE_VARIABLES = ("OPENMM_CACHE_DIR", "CUDA_CACHE_PATH", "POCL_CACHE_DIR")
 
 
 def run_cases(cases: Sequence[Case], jobs: int) -> list[dict[str, Any]]:
-    """Times the starts of the cases and of their yardsticks, so many at once."""
-    wanted = [{"plugin": case} if case.plugin_only else {"stock": case.yardstick, "plugin": case} for case in cases]
+    """Times the starts of the cases and of their baselines, so many at once."""
+    wanted = [{"plugin": case} if case.plugin_only else {"stock": case.baseline, "plugin": case} for case in cases]
     unique = {(engine, case.name): case for engines in wanted for engine, case in engines.items()}
     with ThreadPoolExecutor(jobs) as threads:
         futures = {key: threads.submit(_start_anew, key[0], case) for key, case in unique.items()}
@@ -66,7 +66,7 @@ def _start_anew(engine: str, case: Case) -> list[dict[str, Any]]:
 
 
 def serve() -> None:
-    """Is the new process: reads an engine and a case from standard input, and prints their start as JSON."""
+    """Runs in the new process: reads an engine and a case from standard input, and prints their start as JSON."""
     print(json.dumps(time_start(*pickle.load(sys.stdin.buffer))))
 
 

@@ -91,7 +91,7 @@ def system_arguments(topology: app.Topology, case: Case) -> dict[str, Any]:
 
 
 def arguments_for(force_field: app.ForceField, topology: app.Topology, case: Case) -> dict[str, Any]:
-    """Those that this force field takes, with the polarization type."""
+    """The arguments of createSystem that this force field takes, with the polarization type."""
     arguments = system_arguments(topology, case)
     if not _is_hippo(force_field):
         return arguments | {"polarization": case.polarization}

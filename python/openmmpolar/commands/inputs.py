@@ -40,7 +40,7 @@ def add_platform_argument(parser: argparse.ArgumentParser, default: str) -> None
 
 
 def positive(text: str) -> float:
-    """An argument type."""
+    """An argparse type for a positive, finite number."""
     if not 0 < (value := float(text)) < math.inf:
         raise argparse.ArgumentTypeError(f"{text} is not a positive number")
     return value

@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ("--solvate", "NM", None, "add water with this padding, and ions to neutralize"),
         ("--ionic-strength", "MOLAR", None, "add so much NaCl too"),
         ("--time", "NS", 1.0, "the length of the production"),
-        ("--timestep", "FS", 2.0, f"beyond {MAX_ORDINARY_TIMESTEP:g} fs, hydrogens get 3 amu"),
+        ("--timestep", "FS", 2.0, f"beyond {MAX_ORDINARY_TIMESTEP:g} fs (3 in HIPPO and AMOEBA+), hydrogens get 3 amu"),
         ("--temperature", "K", 298.15, "that of the Langevin thermostat"),
         ("--pressure", "BAR", None, "add a barostat; with --solvate, there is one at 1 bar anyway"),
         ("--interval", "PS", None, f"between frames (default: {_FRAME_INTERVAL:g}, or a tenth of a short run)"),

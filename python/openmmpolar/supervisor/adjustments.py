@@ -66,7 +66,7 @@ def read_settings(context: openmm.Context) -> dict[str, float]:
 
 
 def restore_settings(context: openmm.Context, settings: Mapping[str, float]) -> None:
-    """Sets those that differ."""
+    """Sets each of the given settings whose value in the Context differs."""
     for name, get, put in (
         *_integrator_accessors(context.getIntegrator(), "the integrator"),
         *_force_accessors(context),

@@ -72,7 +72,7 @@ class Contents:
 
     @property
     def water_types(self) -> tuple[int, ...]:
-        """Those of the file's first water, with the oxygen first. Without one there are none."""
+        """The atom types of the file's first water, with the oxygen first, or else those of outer_water."""
         for oxygen in self.water_oxygens[:1]:
             if oxygen < self.file_atoms:
                 return tuple(self.structure.types[atom] for atom in (oxygen, *self.structure.neighbors[oxygen]))

@@ -149,7 +149,7 @@ def _find_types(contents: Contents, atomic_number: int, bonds: int, description:
 
 
 def _find_water_types(contents: Contents) -> list[int]:
-    """Those of the file's own water, or else of the only atom records that are described as water."""
+    """The atom types of the file's own water, or else of the only atom records that are described as water."""
     if types := contents.water_types:
         if len(types) != 3:
             raise Place(contents.structure.path).error("solvate has only water with three sites. Add it in Tinker.")

@@ -46,7 +46,7 @@ class Model:
     positions, velocities
         Lists of Vec3 with units. The velocities are None unless a .dyn file gave them.
     files
-        The paths that were read: the structure, the parameter files in their order, and the key.
+        The paths that were read: the structure, the parameter files in their order, the key, and any .dyn file.
     """
 
     def __init__(
@@ -148,7 +148,7 @@ class Model:
 
         The solvent's parameters come from the force field that is given here or was given to combine(), or else from
         Tinker's files, or else from amoeba2018.xml. A model that had no box gets an Ewald sum and the long-range
-        correction of van der Waals, as if its key had ewald and vdw-correction.
+        correction of van der Waals, as if its key had ewald, dewald and vdw-correction.
         """
         if model not in ("tip3p", "spce"):
             raise ValueError(f"solvate: model is {model!r}, but AMOEBA's water has three sites. Use 'tip3p' or 'spce'.")

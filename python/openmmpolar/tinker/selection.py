@@ -19,7 +19,7 @@ _OF_THE_WHOLE = ("ligand", "group", "pme-grid", "dpme-grid")
 
 
 def select(contents: Contents, atoms: Sequence[int]) -> Contents:
-    """The atoms are in rising order, and make whole molecules."""
+    """The contents of some atoms, which are in rising order and make whole molecules."""
     old, parameters, new = contents.structure, contents.parameters, {atom: n for n, atom in enumerate(atoms)}
     for atom in atoms:
         for other in old.neighbors[atom]:

@@ -28,7 +28,7 @@ def classes_of(data: Any, atoms: Atoms) -> Classes:
 
 
 def atomic_number(data: Any, atom: int) -> int:
-    """It is 0 for a particle without an element."""
+    """The atomic number, or 0 for a particle without an element."""
     element = data.atoms[atom].element
     return 0 if element is None else element.atomic_number
 

@@ -25,9 +25,12 @@ def createSystem(
 
     Import openmmpolar before loading the ForceField, because OpenMM does not keep the scale factors that it reads.
 
-    Raises:
-        ValueError: The files disagree on a setting, ask for one that the plugin lacks, or lack a parameter.
-        openmm.OpenMMException: The force field has no multipoles.
+    Raises
+    ------
+    ValueError
+        If the files disagree on a setting, ask for one that the plugin lacks, or lack a parameter.
+    OpenMMException
+        If the force field has no multipoles.
     """
     if not isinstance(forceField, app.ForceField):
         raise TypeError(f"createSystem: forceField must be an openmm.app.ForceField, not {type(forceField).__name__}")

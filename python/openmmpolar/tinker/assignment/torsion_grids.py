@@ -30,7 +30,7 @@ def read_grid(line: Line, unit: float) -> tuple[int, list[float]]:
 
 
 def _slopes(values: Array) -> Array:
-    """Those of periodic cubic splines along the first axis, per radian: s[-1] + 4 s + s[1] = 3 (y[1] - y[-1]) / h."""
+    """Slopes per radian of periodic cubic splines along axis 0: s[-1] + 4 s + s[1] = 3 (y[1] - y[-1]) / h."""
     size = len(values) - 1
     identity = np.eye(size)
     after, before = np.roll(identity, 1, axis=1), np.roll(identity, -1, axis=1)

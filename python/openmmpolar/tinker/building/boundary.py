@@ -49,7 +49,7 @@ class Boundary:
 
     @classmethod
     def read(cls, contents: Contents, options: Options, box: Array | None) -> Boundary:
-        """The key's, unless an argument says otherwise."""
+        """Reads the key's boundary and cutoffs, which the caller's arguments override."""
         settings = contents.settings
         method, ewald = options.nonbondedMethod, settings.last("ewald")
         if method in (app.PME, app.CutoffPeriodic) and box is None:
@@ -175,7 +175,7 @@ def _warn_of_another_mesh(settings: Settings, cell: Cell) -> None:
 
 
 def _usual_alpha(cutoff: float) -> float:
-    """In 1/Å, for a cutoff in Å."""
+    """Tinker's default alpha in 1/Å, for a cutoff in Å."""
     low, high = 0.0, 100 / cutoff
     for _ in range(64):
         middle = (low + high) / 2
@@ -184,7 +184,7 @@ def _usual_alpha(cutoff: float) -> float:
 
 
 def _read_alpha(settings: Settings, cutoff: float) -> float:
-    """In 1/Å. Tinker has one for the permanent moments and one for polarization, and the plugin one for both."""
+    """Alpha in 1/Å. Tinker has one for the permanent moments and one for polarization, and the plugin one for both."""
     keywords = {"multipole": "ewald-alpha", "polarize": "pewald-alpha"}
     lines = [settings.last(keyword) for term, keyword in keywords.items() if term in settings.terms]
     alphas = [_positive(line) if line else _usual_alpha(cutoff) for line in lines]

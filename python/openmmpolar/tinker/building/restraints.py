@@ -179,7 +179,7 @@ def _distinct(line: Line, atoms: tuple[int, ...]) -> tuple[int, ...]:
 
 
 def _force_constant(line: Line, numbers: Sequence[float]) -> float:
-    """In kJ/mol per Å^2 or rad^2."""
+    """The line's force constant, or else Tinker's default, in kJ/mol per Å^2 or rad^2."""
     return KCAL * (numbers[0] if numbers else _DEFAULT_K.get(line.keyword, _DEFAULT_LENGTH_K))
 
 

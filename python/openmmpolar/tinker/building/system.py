@@ -12,7 +12,7 @@ from .options import Options
 
 
 def create_system(contents: Contents, options: Options) -> openmm.System:
-    """All forces are in group 0."""
+    """Creates the System, with all forces in group 0."""
     system, box = openmm.System(), contents.box
     if box is not None:
         system.setDefaultPeriodicBoxVectors(*box)

@@ -13,8 +13,9 @@ from .text import Line
 
 Classes = tuple[int, ...]
 
-#: Among the parameter files, the last of two such records counts. Of two valence records it is the first.
+#: These are the records that HIPPO and AMOEBA+ add to a site.
 _OF_CLOUDS = ("chgpen", "repulsion", "dispersion", "chgtrn", "exchpol")
+#: Among the parameter files, the last of two such records counts. Of two valence records it is the first.
 _LAST_COUNTS = ("atom", "vdw", "vdwpair", "polarize", "polpair", "solute", *_OF_CLOUDS)
 _FOR_SINGLE_ATOMS = (
     *_OF_CLOUDS,
