@@ -42,7 +42,8 @@ FUNCTION real tholeRate(real4 target, real4 source, PAIR_TABLE table) {
 }
 
 // Gives lambda_n C_n where Thole's exponent x is below SHORT_EXPONENT. Damping then takes nearly all, and the
-// difference would cancel. lambda_n is exp(-x) times what the series of exp(x) has beyond the polynomial above.
+// difference would cancel. lambda_n is exp(-x) times what the series of exp(x) has beyond the polynomial in
+// tholeLoss().
 #define SHORT_EXPONENT REAL(0.125)
 FUNCTION Radial shortTholeRadial(real inverseR, real x) {
     real tail = 1;

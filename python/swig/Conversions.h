@@ -1,7 +1,7 @@
 #ifndef OPENMMPOLAR_CONVERSIONS_H_
 #define OPENMMPOLAR_CONVERSIONS_H_
 
-// Conversions between Python and C++ values, for the typemaps. The rules for input are in _arguments.py.
+// Conversions between Python and C++ values, for the typemaps. The rules for input are in _core/arguments.py.
 
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
@@ -22,7 +22,7 @@ namespace OpenMMPolar::Python {
 struct Argument {
     PyObject* object;
     const char* name;
-    /** The unit that C++ expects, as a key of _arguments.UNITS. */
+    /** The unit that C++ expects, as a key of UNITS in _core/arguments.py. */
     const char* unit = "1";
 };
 

@@ -57,6 +57,20 @@ def test_quantities_are_converted_and_wrong_units_refused():
         dispersion.setRmino(1 * unit.kilocalorie_per_mole)
 
 
+def test_fluxes_read_back_as_they_were_set():
+    force, bond, angle = PenetrationForce(), [2, 3, 0.2, 0.4], [3, 4, 5, 1.5, 0.11, 0.12, 0.2, 0.3, 0.4, 0.5]
+    force.setBondFluxParameters(force.addBondFlux(0, 1, 0.1, 0.1), *bond)
+    force.setAngleFluxParameters(force.addAngleFlux(0, 1, 2, 2.0, 0.1, 0.1, 0, 0, 0, 0), *angle)
+    assert list(force.getBondFluxParameters(0)) == bond
+    assert list(force.getAngleFluxParameters(0)) == angle
+
+
+def test_components_that_would_not_sum_to_the_energy_are_refused():
+    run = CASES["HIPPO"]().start(REFERENCE)
+    with pytest.raises(OpenMMException, match=r"no place for repulsion.*getEnergyTerms"):
+        run.multipoles.getEnergyComponents(run.context)
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_xml_and_pickles_keep_everything(name):
     case = CASES[name]()

@@ -12,7 +12,7 @@ namespace OpenMMPolar {
  */
 DeviceReport getDeviceReport(OpenMM::Context& context);
 
-/** Starts or stops timing the plugin's GPU kernels in a Context, for getDeviceReport(). Timing slows a simulation. */
+/** Starts or stops timing the plugin's kernels in a Context, for getDeviceReport(). Timing slows a simulation. */
 void setKernelProfiling(OpenMM::Context& context, bool enabled);
 
 /**

@@ -353,7 +353,8 @@ public:
     std::array<OpenMM::Vec3, 3> getVirial(OpenMM::Context& context);
     /**
      * Gets this force's derivative of the energy by a parameter that was given to addEnergyParameterDerivative(), in
-     * kJ/mol. Unlike Context::getState(), this reuses the last evaluation while that still holds.
+     * kJ/mol, with the share of any implicit solvent. Unlike Context::getState(), this reuses the last evaluation while
+     * that still holds.
      */
     double getEnergyParameterDerivative(OpenMM::Context& context, const std::string& name);
     /**
@@ -388,8 +389,8 @@ public:
 
     /**
      * Applies all parameters, covalent maps and settings to a Context. A new number of particles, nonbonded method,
-     * use of all images, global parameter or derivative needs Context.reinitialize() instead, and throws. If this
-     * throws, the Context keeps its old parameters.
+     * use of all images, scaling of distant pairs, global parameter or derivative needs Context.reinitialize() instead,
+     * and throws. If this throws, the Context keeps its old parameters.
      */
     void updateParametersInContext(OpenMM::Context& context);
 

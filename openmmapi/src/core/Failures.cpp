@@ -3,7 +3,6 @@
 #include "openmmapi/src/core/PeriodicBox.h"
 #include "openmmapi/src/core/Validation.h"
 #include <algorithm>
-#include <cmath>
 #include <limits>
 
 namespace OpenMMPolar {

@@ -44,8 +44,7 @@ int GlobalParameters::findDerivative(const std::string& name) const {
 
 void GlobalParameters::requireSameAs(const GlobalParameters& inContext) const {
     if (names != inContext.names || derivativeNames != inContext.derivativeNames)
-        validator.fail("the global parameters or the derivatives have changed. Call Context.reinitialize() instead of "
-                       "updateParametersInContext().");
+        validator.fail("the global parameters or the derivatives have changed", Reinitialize);
 }
 
 } // namespace OpenMMPolar

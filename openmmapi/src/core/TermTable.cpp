@@ -1,7 +1,6 @@
 #include "openmmapi/src/core/TermTable.h"
 #include "openmmapi/src/core/Validation.h"
 #include <cmath>
-#include <string>
 
 namespace OpenMMPolar {
 

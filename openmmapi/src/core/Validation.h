@@ -10,6 +10,9 @@
 
 namespace OpenMMPolar {
 
+/// Ends the error about a change that an update cannot apply.
+constexpr const char* Reinitialize = ". Call Context.reinitialize() instead of updateParametersInContext().";
+
 /** Joins text and numbers, in a way that does not depend on the program's locale. */
 template <class... Parts>
 std::string concat(const Parts&... parts) {

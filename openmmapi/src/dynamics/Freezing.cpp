@@ -1,5 +1,6 @@
 #include "openmmapi/src/dynamics/Freezing.h"
 #include "openmmapi/src/core/PeriodicBox.h"
+#include "openmmapi/src/electrostatics/SystemMoments.h"
 #include <map>
 
 using OpenMM::Vec3;
@@ -22,17 +23,8 @@ Vec3 unit(const Vec3& v) {
 
 /** A lab vector's components along the axes of a site. Those that take their x axis from the lab keep only z. */
 Vec3 inLocalFrame(const MultipoleSite& site, const Structure& structure, int particle, const Vec3& v) {
-    const auto toAtom = [&](int atom) { return atom < 0 ? Vec3() : unit(getDisplacement(structure, particle, atom)); };
-    const Vec3 toZ = toAtom(site.atomZ), toX = toAtom(site.atomX), toY = toAtom(site.atomY);
-    const int type = site.axisType;
-    const bool zIsBond = type == Force::ZThenX || type == Force::ZBisect || type == Force::ZOnly;
-    const Vec3 z = zIsBond ? toZ : unit(toZ + toX + toY);
-    if (site.takesXAxisFromLab())
-        return {0.0, 0.0, v.dot(z)};
-    const Vec3 guide = type == Force::ZBisect ? toX + toY : toX;
-    const Vec3 x = unit(guide - z * guide.dot(z)), y = z.cross(x);
-    const bool isMirrored = type == Force::ZThenX && toY.dot(y) > 0.0;
-    return {v.dot(x), isMirrored ? -v.dot(y) : v.dot(y), v.dot(z)};
+    const auto [x, y, z] = getLocalAxes(structure, particle, site);
+    return site.takesXAxisFromLab() ? Vec3(0.0, 0.0, v.dot(z)) : Vec3(v.dot(x), v.dot(y), v.dot(z));
 }
 
 std::array<double, 8> typeOf(const MultipoleSite& site) {

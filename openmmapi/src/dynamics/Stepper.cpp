@@ -46,8 +46,7 @@ void Stepper::restore(std::optional<Memory> stored) {
 void Stepper::run(const Settings& newSettings, int steps) {
     if (steps <= 0)
         return;
-    if (!hasPositions(context))
-        Validator(IntegratorName).fail("particle positions have not been set. Call Context.setPositions() first.");
+    requirePositions(Validator(IntegratorName), context);
     adopt(newSettings);
     // The minimizer, applyConstraints() and other integrators move the particles without notice.
     hasForces = hasForces && timeOfForces == context.getTime() && !kernel.haveMoved();

@@ -207,9 +207,8 @@ EnergyComponents PolarizableMultipoleForceImpl::getEnergyComponents(ContextImpl&
 }
 
 EnergyParts PolarizableMultipoleForceImpl::getEnergyParts(ContextImpl& context) {
-    const EnergyComponents parts = getEnergyComponents(context);
-    EnergyParts named = {
-        {"permanent", parts.permanent}, {"polarization", parts.polarization}, {"external", parts.external}};
+    const EnergyComponents parts = PolarizableMultipoleForceImpl::getEnergyComponents(context);
+    EnergyParts named = {{"multipole", parts.permanent + parts.external}, {"polarization", parts.polarization}};
     if (vacuum)
         named["solvation"] =
             getKernelForQuery(context).getEnergy(context) - (parts.permanent + parts.polarization + parts.external);

@@ -10,7 +10,6 @@
 #include "openmmapi/src/forces/PolarForceImpl.h"
 #include "openmmpolar/GeneralizedKirkwoodForce.h"
 #include "openmmpolar/PolarizableMultipoleForce.h"
-#include <map>
 #include <string>
 #include <vector>
 
@@ -47,7 +46,7 @@ public:
     std::vector<double> getElectrostaticPotential(OpenMM::ContextImpl& context,
                                                   const std::vector<OpenMM::Vec3>& points);
     std::vector<double> getSystemMoments(OpenMM::ContextImpl& context);
-    EnergyComponents getEnergyComponents(OpenMM::ContextImpl& context);
+    virtual EnergyComponents getEnergyComponents(OpenMM::ContextImpl& context);
     OpenMM::Vec3 getSystemDipole(OpenMM::ContextImpl& context);
     std::vector<OpenMM::Vec3> getElectricField(OpenMM::ContextImpl& context, const std::vector<int>& particles,
                                                const std::vector<int>& excludedSources);

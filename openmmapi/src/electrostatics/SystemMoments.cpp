@@ -26,7 +26,19 @@ void addOuter(Matrix3& sum, double weight, const Vec3& a, const Vec3& b) {
         sum[row] += b * (weight * a[row]);
 }
 
-/** A site's local x, y and z axes in the lab frame. A mirrored chiral site has a left-handed set. */
+/** The origin if nothing has a mass. */
+Vec3 getCenterOfMass(const OpenMM::System& system, const std::vector<Vec3>& positions) {
+    Vec3 moment;
+    double totalMass = 0.0;
+    for (int i = 0; i < static_cast<int>(positions.size()); i++) {
+        moment += positions[i] * system.getParticleMass(i);
+        totalMass += system.getParticleMass(i);
+    }
+    return totalMass > 0.0 ? moment / totalMass : Vec3();
+}
+
+} // namespace
+
 Matrix3 getLocalAxes(const Structure& structure, int particle, const MultipoleSite& site) {
     if (site.axisType == Force::NoAxisType)
         return {Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1)};
@@ -45,19 +57,6 @@ Matrix3 getLocalAxes(const Structure& structure, int particle, const MultipoleSi
     const bool mirrored = site.axisType == Force::ZThenX && w.dot(u.cross(v)) > 0.0;
     return {x, mirrored ? x.cross(z) : z.cross(x), z};
 }
-
-/** The origin if nothing has a mass. */
-Vec3 getCenterOfMass(const OpenMM::System& system, const std::vector<Vec3>& positions) {
-    Vec3 moment;
-    double totalMass = 0.0;
-    for (int i = 0; i < static_cast<int>(positions.size()); i++) {
-        moment += positions[i] * system.getParticleMass(i);
-        totalMass += system.getParticleMass(i);
-    }
-    return totalMass > 0.0 ? moment / totalMass : Vec3();
-}
-
-} // namespace
 
 Matrix3 sumQuadrupoles(const Structure& structure, const std::vector<MultipoleSite>& sites) {
     Matrix3 sum;

@@ -9,6 +9,8 @@
 
 namespace OpenMMPolar {
 
+/** A site's local x, y and z axes in the lab frame. A mirrored chiral site has a left-handed set. */
+Matrix3 getLocalAxes(const Structure& structure, int particle, const MultipoleSite& site);
 /** The sum of the sites' quadrupoles in the lab frame, in e nm^2. No frame may be degenerate. */
 Matrix3 sumQuadrupoles(const Structure& structure, const std::vector<MultipoleSite>& sites);
 /** A particle's quadrupole in the lab frame, in e nm^2. Its frame must not be degenerate. */

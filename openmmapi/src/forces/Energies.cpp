@@ -54,8 +54,7 @@ std::vector<double> getEnergies(Context& context, const std::vector<std::map<std
     ContextImpl& impl = getImplOf(context);
     for (std::size_t k = 0; k < states.size(); k++)
         checkState(impl, states[k], static_cast<int>(k));
-    if (!hasPositions(impl))
-        validator.fail("particle positions have not been set. Call Context.setPositions() first.");
+    requirePositions(validator, impl);
     std::vector<double> totals(states.size());
     if (states.empty())
         return totals;

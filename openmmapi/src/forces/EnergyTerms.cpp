@@ -25,13 +25,6 @@ struct Term {
     unsigned groups = 0;
 };
 
-/** The key for one of the parts of a plugin force's energy. */
-std::string keyOf(const std::string& part) {
-    if (part == "pairs" || part == "dispersion correction")
-        return "vdw";
-    return part == "permanent" || part == "external" ? "multipole" : part;
-}
-
 /** Adds the energies of up to NumForceGroups terms, from a Context in which copies of each have a group to themselves.
  */
 void addFromCopies(ContextImpl& context, const std::vector<Term>& terms, EnergyParts& energies) {
@@ -84,8 +77,7 @@ EnergyParts separate(ContextImpl& context, const std::vector<Term>& terms, doubl
 
 std::map<std::string, double> getEnergyTerms(Context& context) {
     ContextImpl& impl = getImplOf(context);
-    if (!hasPositions(impl))
-        validator.fail("particle positions have not been set. Call Context.setPositions() first.");
+    requirePositions(validator, impl);
     EnergyParts energies;
     std::vector<PolarForceImpl*> ours;
     std::map<std::string, Term> others;
@@ -94,7 +86,7 @@ std::map<std::string, double> getEnergyTerms(Context& context) {
         if (auto* polar = dynamic_cast<PolarForceImpl*>(force)) {
             ours.push_back(polar);
             for (const auto& [part, energy] : polar->getEnergyParts(impl))
-                energies[keyOf(part)] += energy;
+                energies[part] += energy;
         } else if (groupsOf(owner) != 0) {
             Term& term = others.try_emplace(owner.getName(), Term{owner.getName(), {}}).first->second;
             term.forces.push_back(&owner);

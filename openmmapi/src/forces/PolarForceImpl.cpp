@@ -16,8 +16,6 @@ namespace OpenMMPolar {
 
 namespace {
 
-constexpr const char* Reinitialize = ". Call Context.reinitialize() instead of updateParametersInContext().";
-
 struct Registry {
     std::mutex mutex;
     std::set<PolarKernel*> kernels;
@@ -140,8 +138,7 @@ bool PolarForceImpl::needsSupercell(OpenMM::ContextImpl& context) const {
 }
 
 void PolarForceImpl::requireReadyForQuery(OpenMM::ContextImpl& context) const {
-    if (!hasPositions(context))
-        Validator(forceName).fail("particle positions have not been set. Call Context.setPositions() first.");
+    requirePositions(Validator(forceName), context);
     requireUsableBox(context);
 }
 
@@ -163,6 +160,11 @@ void PolarForceImpl::requireSameMethod(const Boundary& changed) const {
         validator.fail("the use of all images has changed", Reinitialize);
     if (changed.cutsScaledPairs != boundary.cutsScaledPairs)
         validator.fail("the scaling of distant pairs has changed", Reinitialize);
+}
+
+void requirePositions(const Validator& validator, OpenMM::ContextImpl& context) {
+    if (!hasPositions(context))
+        validator.fail("particle positions have not been set. Call Context.setPositions() first.");
 }
 
 void announceSubstep(OpenMM::ContextImpl& context, int index) {

@@ -8,6 +8,7 @@
 #include "openmm/internal/ForceImpl.h"
 #include "openmmapi/src/core/Boundary.h"
 #include "openmmapi/src/core/GlobalParameters.h"
+#include "openmmapi/src/core/Validation.h"
 #include "openmmapi/src/forces/ParameterStates.h"
 #include "openmmapi/src/forces/PolarKernel.h"
 #include <functional>
@@ -115,6 +116,9 @@ private:
     std::optional<double> stepTime; ///< ps; when the step in progress began
     int evaluationsInStep = 0;
 };
+
+/** Throws unless the Context has been given positions. */
+void requirePositions(const Validator& validator, OpenMM::ContextImpl& context);
 
 /**
  * For an integrator that evaluates the plugin's forces at several evenly spaced points within one time step: gives the

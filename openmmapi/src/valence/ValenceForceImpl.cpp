@@ -7,18 +7,17 @@ namespace OpenMMPolar {
 namespace {
 
 void requireSameTopology(const ValenceModel& old, const ValenceModel& changed) {
-    constexpr const char* Remedy = ". Call Context.reinitialize() instead of updateParametersInContext().";
     const Validator validator(ValenceForceName);
     if (changed.boundary.periodic != old.boundary.periodic)
-        validator.fail("the use of periodic boundary conditions has changed", Remedy);
+        validator.fail("the use of periodic boundary conditions has changed", Reinitialize);
     for (const TermDescription& row : getTermTable()) {
         const ValenceTerms &before = old.terms[row.type], &after = changed.terms[row.type];
         if (after.size() != before.size())
             validator.fail("the number of ", row.name, " terms has changed from ", before.size(), " to ", after.size(),
-                           Remedy);
+                           Reinitialize);
         for (int i = 0; i < after.size(); i++)
             if (!std::equal(after.particlesOf(i), after.particlesOf(i) + row.numParticles, before.particlesOf(i)))
-                validator.forEntry(row.name, i).fail("its particles have changed", Remedy);
+                validator.forEntry(row.name, i).fail("its particles have changed", Reinitialize);
     }
 }
 

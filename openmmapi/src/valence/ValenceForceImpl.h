@@ -21,8 +21,6 @@ public:
 
     void updateParameters(OpenMM::ContextImpl& context);
     Matrix3 getVirial(OpenMM::ContextImpl& context);
-    /** The model in use, once initialize() has succeeded. */
-    const ValenceModel& getModel() const { return model; }
 
 private:
     using KernelType = CalcValenceForceKernel;

@@ -81,8 +81,7 @@ double BufferedVdwForceImpl::evaluate(OpenMM::ContextImpl& context, bool include
 
 EnergyParts BufferedVdwForceImpl::getEnergyParts(OpenMM::ContextImpl& context) {
     requireReadyForQuery(context);
-    return {{"pairs", chooseKernel(context).getEnergy(context, readLambda(context))},
-            {"dispersion correction", getDispersionCorrection(context)}};
+    return {{"vdw", chooseKernel(context).getEnergy(context, readLambda(context)) + getDispersionCorrection(context)}};
 }
 
 std::vector<double> BufferedVdwForceImpl::getEnergies(OpenMM::ContextImpl& context, const ParameterStates& states) {

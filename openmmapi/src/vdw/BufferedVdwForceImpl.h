@@ -5,7 +5,6 @@
 #include "openmmapi/src/forces/PolarForceImpl.h"
 #include "openmmapi/src/vdw/SupercellVdwKernel.h"
 #include "openmmpolar/BufferedVdwForce.h"
-#include <map>
 #include <string>
 
 namespace OpenMMPolar {

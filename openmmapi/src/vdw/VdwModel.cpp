@@ -99,6 +99,13 @@ VdwSite readSite(const BufferedVdwForce& force, int particle, VdwTypes& types) {
 
 } // namespace
 
+std::vector<int> VdwModel::listReceivers() const {
+    std::vector<int> receivers;
+    for (int particle = 0; particle < static_cast<int>(sites.size()); particle++)
+        receivers.insert(receivers.end(), {particle, sites[particle].reduction == 1.0 ? -1 : sites[particle].parent});
+    return receivers;
+}
+
 SoftCore softCoreAt(const VdwModel& model, double lambda) {
     const int n = model.softcorePower;
     const double alpha = model.potential == BufferedVdwForce::Buffered147 ? model.softcoreAlpha : 0.0;

@@ -86,6 +86,8 @@ struct VdwModel {
         return weakensPairWith((sites[first].isAlchemical ? 1 : 0) + (sites[second].isAlchemical ? 1 : 0));
     }
     bool isFiniteAtContact() const { return potential == BufferedVdwForce::Buffered147; }
+    /** Two for each site: its particle, and its parent or -1. They receive its force. */
+    std::vector<int> listReceivers() const;
 };
 
 /** What lambda does to an alchemical pair (Jiao et al. 2008). */

@@ -10,7 +10,6 @@ typedef unsigned int Votes;
 
 #define WHOLE_WARP 0xffffffffu
 #define SHUFFLE_XOR(value, distance) __shfl_xor_sync(WHOLE_WARP, value, distance)
-#define SHUFFLE_INT(value, lane) __shfl_sync(WHOLE_WARP, value, lane)
 #define WARP_VOTES(condition) __ballot_sync(WHOLE_WARP, condition)
 #define WARP_ANY(condition) __any_sync(WHOLE_WARP, condition)
 #define WARP_BARRIER __syncwarp()

@@ -1,4 +1,4 @@
-// The warp operations on OpenCL. The host defines one of the WARPS_ names, or none where WARP_SIZE is 1.
+// The warp operations on OpenCL. The host defines one of the WARPS_ names.
 // WARP_BARRIER orders a warp's accesses to local memory.
 
 // A bit for each thread of a warp.

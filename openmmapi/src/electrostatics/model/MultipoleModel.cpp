@@ -7,6 +7,7 @@
 #include "openmmapi/src/electrostatics/model/ScaledPairs.h"
 #include "openmmapi/src/electrostatics/model/SiteParameters.h"
 #include "openmmapi/src/electrostatics/model/TholePairs.h"
+#include <algorithm>
 #include <numeric>
 
 namespace OpenMMPolar {
@@ -73,6 +74,20 @@ void refuseImplicitSolvent(const OpenMM::System& system) {
 }
 
 } // namespace
+
+bool MultipoleModel::setsDiffer() const {
+    return std::any_of(scaledPairs.begin(), scaledPairs.end(),
+                       [](const ScaledPair& pair) { return pair.polar != pair.direct; });
+}
+
+std::vector<int> MultipoleModel::listReceivers() const {
+    std::vector<int> receivers;
+    for (int particle = 0; particle < static_cast<int>(sites.size()); particle++) {
+        const MultipoleSite& site = sites[particle];
+        receivers.insert(receivers.end(), {particle, site.atomZ, site.atomX, site.atomY});
+    }
+    return receivers;
+}
 
 MultipoleModel createMultipoleModel(const OpenMM::System& system, const Force& force) {
     const PeriodicBox box = getDefaultBox(system);

@@ -86,6 +86,10 @@ struct MultipoleModel {
 
     bool hasFlux() const { return penetration && !penetration->flux.empty(); }
     bool hasExchange() const { return penetration && !penetration->exchange.sites.empty(); }
+    /** Whether the d set and the p set of induced dipoles differ. */
+    bool setsDiffer() const;
+    /** Four for each site: its particle and the atoms of its frame, or -1. They receive its force and its torque. */
+    std::vector<int> listReceivers() const;
 };
 
 /** Whether each solve starts from the earlier ones, so that results depend on the past in their last bits. */

@@ -36,8 +36,7 @@ void PenetrationForceImpl::updateParameters(ContextImpl& context) {
     for (int term = 0; term < NumOverlapTerms; term++)
         if (present[term] && !terms[term])
             Validator(PenetrationForceName)
-                .fail("the force has gained repulsion, dispersion or charge transfer. Call Context.reinitialize() "
-                      "instead of updateParametersInContext().");
+                .fail("the force has gained repulsion, dispersion or charge transfer", Reinitialize);
     if (overlap)
         overlap->updateParameters(context, [&] { Base::updateParameters(context); });
     else
@@ -47,6 +46,14 @@ void PenetrationForceImpl::updateParameters(ContextImpl& context) {
 double PenetrationForceImpl::evaluate(ContextImpl& context, bool includeForces, bool includeEnergy) {
     const double electrostatics = Base::evaluate(context, includeForces, includeEnergy);
     return electrostatics + (overlap ? overlap->calcForcesAndEnergy(context, includeForces, includeEnergy, -1) : 0.0);
+}
+
+EnergyComponents PenetrationForceImpl::getEnergyComponents(ContextImpl& context) {
+    if (overlap)
+        Validator(PenetrationForceName)
+            .fail("getEnergyComponents() has no place for repulsion, dispersion and charge transfer. Call "
+                  "getEnergyTerms().");
+    return Base::getEnergyComponents(context);
 }
 
 EnergyParts PenetrationForceImpl::getEnergyParts(ContextImpl& context) {

@@ -11,6 +11,7 @@ class PenetrationForceImpl : public PolarizableMultipoleForceImpl {
 public:
     explicit PenetrationForceImpl(const PenetrationForce& owner) : PolarizableMultipoleForceImpl(owner), owner(owner) {}
     void initialize(OpenMM::ContextImpl& context) override;
+    EnergyComponents getEnergyComponents(OpenMM::ContextImpl& context) override;
     EnergyParts getEnergyParts(OpenMM::ContextImpl& context) override;
     std::vector<double> getEnergies(OpenMM::ContextImpl& context, const ParameterStates& states) override;
     std::vector<PolarKernel*> listKernels() const override;

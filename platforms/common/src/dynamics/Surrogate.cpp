@@ -69,7 +69,7 @@ void Surrogate::uploadPartners() {
 }
 
 void Surrogate::setCapacity(double longestRow) {
-    capacity = 8 * static_cast<int>(std::ceil(std::min<double>(1.2 * longestRow, device.numAtoms()) / 8));
+    capacity = rowCapacity(longestRow, device.numAtoms());
     rows.resize(static_cast<size_t>(device.numAtoms()) * capacity + size_t{2} * device.layout().warp);
 }
 

@@ -132,7 +132,7 @@ void MultipoleEngine::startAttempt(SolverStatistics& statistics) {
     pipeline.enqueueBeginning(
         solve.request, solve.beginning, headroom,
         [this, begun = solve, &statistics](const Status& status) { takeIn(begun, status, statistics); });
-    Passes passes = {0, std::max(sites.induced.numOrders() - 1, 0)};
+    Passes passes = {0, sites.induced.numCouplings()};
     if (variant.iterates()) {
         passes = forecastFor(solve).expected(stages.flight.isOn() || solve.hasOwnGuess);
         passes.last = std::min(passes.last, model->maxIterations - solve.earlierIterations);
@@ -173,7 +173,7 @@ double MultipoleEngine::finish(SolverStatistics& statistics) {
 }
 
 void MultipoleEngine::takeIn(Solve done, const Status& status, SolverStatistics& statistics) {
-    const int passes = variant.iterates() ? status.lastPass : std::max(sites.induced.numOrders() - 1, 0);
+    const int passes = variant.iterates() ? status.lastPass : sites.induced.numCouplings();
     recordStatistics(status, done.earlierIterations + passes, statistics);
     if (done.isFirstCycle) {
         done.outcome = {status.moved != 0, status.guessError};

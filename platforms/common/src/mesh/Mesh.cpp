@@ -1,9 +1,7 @@
 #include "mesh/Mesh.h"
-#include "openmmapi/src/core/Constants.h"
 #include "openmmapi/src/core/PmeModuli.h"
 #include "primitives/totalIndices.h"
 #include <algorithm>
-#include <cmath>
 
 namespace OpenMMPolar {
 

@@ -52,11 +52,8 @@ void PairLists::upload(double cutoff, const std::vector<ScaledPair>& pairs) {
 }
 
 void PairLists::setCapacities(double far, double near) {
-    const auto withMargin = [&](double length) {
-        return 8 * static_cast<int>(std::ceil(std::min<double>(1.2 * length, device.numAtoms()) / 8));
-    };
-    farCapacity = withMargin(far);
-    nearCapacity = withMargin(near);
+    farCapacity = rowCapacity(far, device.numAtoms());
+    nearCapacity = rowCapacity(near, device.numAtoms());
     const size_t numAtoms = device.numAtoms();
     farLists.resize(numAtoms * farCapacity);
     nearLists.resize(numAtoms * nearCapacity);

@@ -2,8 +2,15 @@
 #define OPENMMPOLAR_COMMON_PARTNERTABLE_H_
 
 #include "runtime/Device.h"
+#include <algorithm>
+#include <cmath>
 
 namespace OpenMMPolar {
+
+/** The entries of a row in a list of pairs, with room to spare beyond this length. */
+inline int rowCapacity(double length, int numAtoms) {
+    return 8 * static_cast<int>(std::ceil(std::min<double>(1.2 * length, numAtoms) / 8));
+}
 
 /** Each particle's excluded or scaled partners, for partners.cc. */
 class PartnerTable {

@@ -2,7 +2,6 @@
 #include "neighbors/SpatialOrder.h"
 #include "openmmapi/src/core/PeriodicBox.h"
 #include <algorithm>
-#include <utility>
 
 namespace OpenMMPolar {
 

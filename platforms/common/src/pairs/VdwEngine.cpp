@@ -36,15 +36,10 @@ VdwEngine::VdwEngine(SharedStages& stages, const Model& model, const Defines& de
 void VdwEngine::upload(const Model& newModel) {
     model = &newModel;
     forgetModel(derivativesOf(newModel));
-    std::vector<int> receivers;
-    for (int particle = 0; particle < device.numAtoms(); particle++) {
-        const VdwSite& site = model->sites[particle];
-        receivers.insert(receivers.end(), {particle, site.reduction == 1.0 ? -1 : site.parent});
-    }
     parameters.upload(newModel);
     pairSum.setBoundary(model->boundary, usualShift(*model));
     pairSum.upload(model->exclusions, model->scaledPairs);
-    results.setReceivers(receivers);
+    results.setReceivers(model->listReceivers());
 }
 
 KernelArgs VdwEngine::enqueuePlacing(Program& program) {

@@ -13,15 +13,14 @@ inline Defines vdwDefines(const VdwModel& model) {
     const BufferingConstants& b = model.buffering;
     const std::string buffering = realLiteral(b.delta) + ", " + realLiteral(b.gamma) + ", " +
                                   realLiteral(b.numerator()) + ", " + realLiteral(1 + b.gamma);
-    Defines defines = pairSumDefines(model.boundary);
-    defines.insert({{"LENNARD_JONES", flag(model.potential == BufferedVdwForce::LennardJones)},
-                    {"BUFFERING", buffering},
-                    {"SCALED_PAIRS", flag(!model.scaledPairs.empty())},
-                    {"SOFTCORE", flag(model.alchemicalMethod != BufferedVdwForce::None)},
-                    {"ANNIHILATE", flag(model.alchemicalMethod == BufferedVdwForce::Annihilate)},
-                    {"DERIVATIVES", flag(model.wantsLambdaDerivative)},
-                    {"SCALED", flag(std::any_of(model.sites.begin(), model.sites.end(), isScaled))}});
-    return defines;
+    return {{"SWITCHING", flag(model.boundary.hasSwitch())},
+            {"LENNARD_JONES", flag(model.potential == BufferedVdwForce::LennardJones)},
+            {"BUFFERING", buffering},
+            {"SCALED_PAIRS", flag(!model.scaledPairs.empty())},
+            {"SOFTCORE", flag(model.alchemicalMethod != BufferedVdwForce::None)},
+            {"ANNIHILATE", flag(model.alchemicalMethod == BufferedVdwForce::Annihilate)},
+            {"DERIVATIVES", flag(model.wantsLambdaDerivative)},
+            {"SCALED", flag(std::any_of(model.sites.begin(), model.sites.end(), isScaled))}};
 }
 
 } // namespace OpenMMPolar

@@ -18,7 +18,7 @@
 // Puts a site at this distance (nm) from its atom, whose place in the order it keeps. The Verlet list allows for
 // distances up to longestShift.
 FUNCTION void placeSite(int i, real3 shift, PLACE_ARGS) {
-    const real distance = warpMax(SQRT(dot(shift, shift)), 1);
+    const real distance = warpMax(SQRT(dot(shift, shift)));
     if (GLOBAL_ID >= numAtoms)
         return;
     if (LOCAL_ID % WARP_SIZE == 0) // Positive floats are ordered like their bits.

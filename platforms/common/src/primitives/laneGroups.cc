@@ -49,10 +49,10 @@ FUNCTION Matrix laneSumMatrix(int size, Matrix m) {
     return sum;
 }
 
-// The largest value among the lane groups of a warp, each of which has one.
-FUNCTION real warpMax(real value, int numLanes) {
+// The largest value in a warp.
+FUNCTION real warpMax(real value) {
 #pragma unroll
-    for (int distance = WARP_SIZE / 2; distance >= numLanes; distance /= 2)
+    for (int distance = WARP_SIZE / 2; distance > 0; distance /= 2)
         value = fmax(value, SHUFFLE_XOR(value, distance));
     return value;
 }

@@ -68,10 +68,6 @@ Defines boxDefines(BoxShape shape) {
     return {{"PERIODIC", flag(shape != BoxShape::None)}, {"TRICLINIC", flag(shape == BoxShape::Triclinic)}};
 }
 
-Defines pairSumDefines(const Boundary& boundary) {
-    return {{"SWITCHING", flag(boundary.hasSwitch())}};
-}
-
 Defines constantDefines() {
     return {{"COULOMB_CONSTANT", realLiteral(CoulombConstant)},
             {"PRECONDITIONER_RANGE", realLiteral(PreconditionerRange)},

@@ -1,9 +1,8 @@
 #ifndef OPENMMPOLAR_COMMON_KERNELVARIANT_H_
 #define OPENMMPOLAR_COMMON_KERNELVARIANT_H_
 
-// The choices that kernels are compiled for. Sizes are not among them, so most Systems share their programs.
+// The choices that kernels are compiled for. No size but a mesh's is among them, so Systems share most programs.
 
-#include "openmmapi/src/core/Boundary.h"
 #include "runtime/KernelSource.h"
 
 namespace OpenMMPolar {
@@ -49,8 +48,6 @@ std::string flag(bool value);
 /** That of a constant in the precision of `real`. */
 std::string realLiteral(double value);
 Defines boxDefines(BoxShape shape);
-/** What pairSum.cc needs beside those and DERIVATIVES. */
-Defines pairSumDefines(const Boundary& boundary);
 /** The constants that kernels share with the host. */
 Defines constantDefines();
 

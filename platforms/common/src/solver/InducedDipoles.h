@@ -14,6 +14,8 @@ public:
     void setSeriesWeights(const std::vector<double>& newWeights);
     const std::vector<double>& seriesWeights() const { return weights; }
     int numOrders() const { return static_cast<int>(weights.size()); }
+    /** The orders beyond the first, each of which takes a pass. */
+    int numCouplings() const { return weights.empty() ? 0 : numOrders() - 1; }
     /** The vectors in `dipoles`. */
     size_t numVectors() const { return static_cast<size_t>(numSets) * numAtoms; }
     /** FIELD_ARGS. A solver reads only the sum of the two. */

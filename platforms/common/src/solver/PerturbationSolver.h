@@ -15,7 +15,7 @@ public:
           program(device, "solver/perturbation.cc", defines), orderHessians(device, "orderHessians", Types::Real4, 0) {}
 
     void upload(const MultipoleModel& /*model*/) override {
-        orderHessians.resize(2 * induced.numVectors() * (induced.numOrders() - 1));
+        orderHessians.resize(2 * induced.numVectors() * induced.numCouplings());
     }
 
     void enqueueUpdate(int pass, const Passes& /*enqueued*/) override {

@@ -20,7 +20,7 @@ public:
         : team(team), sites(team, model),
           lists(team, sites.order, model.scaledPairs,
                 std::vector<PairRange>(sites.size(), {model.boundary.cutoff, 1.0}), false),
-          shares(sites.size(), sites.listReceivers()), dipolesAndCharges(sites.size() + 1),
+          shares(sites.size(), sites.model.listReceivers()), dipolesAndCharges(sites.size() + 1),
           quadrupoles(dipolesAndCharges), remainders(dipolesAndCharges) {}
 
     void addForces(OpenMM::ContextImpl& context, const MultipoleControls& controls) override {

@@ -5,22 +5,12 @@ namespace OpenMMPolar::Cpu::POLAR_ISA {
 
 using namespace Scalar;
 
-namespace {
-
-/** The p set is left out where it equals the d set. */
-size_t countSets(const MultipoleModel& model) {
-    const auto differs = [](const ScaledPair& pair) { return pair.polar != pair.direct; };
-    return std::any_of(model.scaledPairs.begin(), model.scaledPairs.end(), differs) ? 2 : 1;
-}
-
-} // namespace
-
 MultipoleEngine::MultipoleEngine(ThreadTeam& team, const MultipoleModel& model)
     : team(team), sites(team, model), isMutual(model.polarization == PolarizableMultipoleForce::Mutual),
-      dipoles(countSets(model), Vectors(sites.size())),
+      dipoles(model.setsDiffer() ? 2 : 1, Vectors(sites.size())),
       interactions(sites, isMutual ? static_cast<int>(dipoles.size()) : Convolution::MaxChannels),
       solver(sites, interactions), series(sites, interactions), history(sites),
-      shares(sites.size(), sites.listReceivers()) {}
+      shares(sites.size(), model.listReceivers()) {}
 
 void MultipoleEngine::solve(Structure structure, const MultipoleControls& controls, Instant now, Purpose purpose,
                             Sequel sequel, SolverStatistics& statistics, const std::vector<double>& guess) {

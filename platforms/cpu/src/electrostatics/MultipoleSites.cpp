@@ -60,15 +60,6 @@ Matrix MultipoleSites::shareOut(int sorted, Vector force, Vector torque, ForceSh
     return virial;
 }
 
-std::vector<int> MultipoleSites::listReceivers() const {
-    std::vector<int> receivers;
-    for (int particle = 0; particle < size(); particle++) {
-        const MultipoleSite& parameters = model.sites[particle];
-        receivers.insert(receivers.end(), {particle, parameters.atomZ, parameters.atomX, parameters.atomY});
-    }
-    return receivers;
-}
-
 size_t MultipoleSites::bytes() const {
     return order.bytes() + totalBytes(model.sites, model.scaledPairs, moments, polarizabilities) +
            (structure ? bytesOf(structure->positions) : 0);

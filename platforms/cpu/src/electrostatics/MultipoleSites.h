@@ -29,7 +29,6 @@ public:
 
     /** Turns the force and the torque on a site into its shares, and returns what the torque adds to the virial. */
     Scalar::Matrix shareOut(int sorted, Vector force, Vector torque, ForceShares& forces) const;
-    std::vector<int> listReceivers() const;
     size_t bytes() const;
 
     std::optional<ChargeFlux> flux;

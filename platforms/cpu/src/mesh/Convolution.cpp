@@ -9,11 +9,10 @@ namespace {
 constexpr int Overhang = PmeOrder - 1;
 constexpr int ColumnsPerChunk = 4;
 
-/** The frequency of an index, in periods per grid spacing. */
 /// Smaller values count for nothing, and would turn into denormals, which are slow.
 constexpr float LeastInfluence = 1e-22F;
 
-/** The highest frequency of an even size has either sign. */
+/** The frequency of an index, in periods per grid spacing. The highest of an even size has either sign. */
 Real frequencyOf(Real index, int size, float highest) {
     const auto points = static_cast<float>(size);
     return select(2 * index == points, Real(highest), select(2 * index < points, index, index - points) / points);

@@ -51,16 +51,6 @@ struct VdwFunction {
     float tooAlchemical; ///< the number of alchemical sites from which a pair is left alone again
 };
 
-/** Each site's force goes to its particle and to the parent. */
-std::vector<int> listReceivers(const VdwModel& model) {
-    std::vector<int> receivers;
-    for (size_t particle = 0; particle < model.sites.size(); particle++) {
-        const VdwSite& site = model.sites[particle];
-        receivers.insert(receivers.end(), {static_cast<int>(particle), site.reduction == 1.0 ? -1 : site.parent});
-    }
-    return receivers;
-}
-
 std::vector<float> tabulatePairs(const VdwModel& model) {
     std::vector<float> table;
     for (size_t k = 0; k < model.pairParameters.size(); k++) {
@@ -76,7 +66,7 @@ std::vector<float> tabulatePairs(const VdwModel& model) {
 } // namespace
 
 VdwEngine::VdwEngine(ThreadTeam& team, const VdwModel& model)
-    : model(model), shares(static_cast<int>(model.sites.size()), listReceivers(model)), team(team),
+    : model(model), shares(static_cast<int>(model.sites.size()), model.listReceivers()), team(team),
       isModified(model.alchemicalMethod != BufferedVdwForce::None || !model.buffering.isHalgrens() ||
                  !model.scaledPairs.empty() ||
                  std::any_of(model.sites.begin(), model.sites.end(), [](const VdwSite& s) { return s.scale != 1.0; })),

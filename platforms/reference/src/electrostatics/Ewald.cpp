@@ -35,12 +35,6 @@ double selfEnergy(const Multipole& m, const Multipole& other, double beta) {
             8.0 / 5.0 * beta2 * beta2 * contract(m.quadrupole, other.quadrupole));
 }
 
-std::vector<Multipole> asMultipoles(const Vectors& dipoles) {
-    std::vector<Multipole> result(dipoles.size());
-    std::transform(dipoles.begin(), dipoles.end(), result.begin(), pointDipole);
-    return result;
-}
-
 std::vector<Multipole> withDipoles(std::vector<Multipole> moments, const Vectors& dipoles) {
     for (size_t i = 0; i < moments.size(); i++)
         moments[i].dipole += dipoles[i];

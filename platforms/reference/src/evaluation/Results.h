@@ -1,7 +1,7 @@
 #ifndef OPENMMPOLAR_REFERENCE_RESULTS_H_
 #define OPENMMPOLAR_REFERENCE_RESULTS_H_
 
-// Sums the terms of either force, checks the sums, and hands them to the Context.
+// Sums the terms of any force, checks the sums, and hands them to the Context.
 
 #include "openmmapi/src/core/Failures.h"
 #include "openmmapi/src/forces/ForceLimit.h"

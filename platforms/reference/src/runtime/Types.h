@@ -42,6 +42,14 @@ inline Multipole pointDipole(const Vec3& dipole) {
     return {0.0, dipole, {}};
 }
 
+inline std::vector<Multipole> asMultipoles(const std::vector<Vec3>& dipoles) {
+    std::vector<Multipole> result;
+    result.reserve(dipoles.size());
+    for (const Vec3& dipole : dipoles)
+        result.push_back(pointDipole(dipole));
+    return result;
+}
+
 /** One site's share of the energy, and the derivatives of the whole energy with respect to that site. */
 struct SiteTerms {
     double energy = 0.0;

@@ -32,12 +32,7 @@ MultipoleSites::MultipoleSites(Device& device, SpatialOrder& order, Results& res
 
 void MultipoleSites::upload(const MultipoleModel& model) {
     parameters.upload(model, variant.polarizable || model.penetration || model.overlap);
-    std::vector<int> receivers;
-    for (int particle = 0; particle < device.numAtoms(); particle++) {
-        const MultipoleSite& site = model.sites[particle];
-        receivers.insert(receivers.end(), {particle, site.atomZ, site.atomX, site.atomY});
-    }
-    results.setReceivers(receivers);
+    results.setReceivers(model.listReceivers());
 
     induced.setSeriesWeights(variant.seriesWeights(model));
 }

@@ -30,8 +30,7 @@ MultipoleVariant::MultipoleVariant(const MultipoleModel& model)
     hasCores = pairs.hasCores;
     pairOptions = pairs.options;
     // The forces of Direct and Extrapolated polarization need two channels on the mesh, whatever the scales.
-    const bool setsDiffer = anyOf(model.scaledPairs, [](const auto& pair) { return pair.polar != pair.direct; });
-    numSets = polarizable && (setsDiffer || !mutual) ? 2 : 1;
+    numSets = polarizable && (model.setsDiffer() || !mutual) ? 2 : 1;
 }
 
 MultipoleVariant MultipoleVariant::withGivenDipoles() const {

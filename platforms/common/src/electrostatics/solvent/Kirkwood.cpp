@@ -32,7 +32,7 @@ void Kirkwood::upload(const MultipoleModel& model) {
     radiiAndWeights.upload(std::move(own));
     neckPlaces.upload(std::move(places));
     necks.upload(std::move(constants));
-    orderPairs.resize(numCouplings() * sites.induced.numVectors());
+    orderPairs.resize(sites.induced.numCouplings() * sites.induced.numVectors());
 }
 
 KernelArgs Kirkwood::pairArgs() {
@@ -55,8 +55,8 @@ void Kirkwood::enqueueField(int pass, const Passes& /*enqueued*/) {
 
 void Kirkwood::enqueueForces(Outputs wanted) {
     InducedDipoles& induced = sites.induced;
-    const KernelArgs couplings = kernelArgs(named("numCouplings", numCouplings()), orderPairs);
-    if (wanted.forces && numCouplings() > 0)
+    const KernelArgs couplings = kernelArgs(named("numCouplings", sites.induced.numCouplings()), orderPairs);
+    if (wanted.forces && sites.induced.numCouplings() > 0)
         programs[wanted].launch("pairOrders", device.numAtoms(), device.numAtomsArg(), couplings, induced.orderWeights,
                                 induced.orderFields, induced.polarizabilities);
     programs[wanted].launchRange("computeKirkwoodForces", work(device.layout().force), pairArgs(), couplings,

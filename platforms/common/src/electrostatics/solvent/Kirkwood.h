@@ -22,8 +22,6 @@ private:
     /** KIRKWOOD_ARGS */
     KernelArgs pairArgs();
     Workload work(int numLanes) const { return {device.numAtoms(), numLanes, 1.0 * device.numAtoms()}; }
-    int numCouplings() const { return std::max(sites.induced.numOrders() - 1, 0); }
-
     Device& device;
     SpatialOrder& order;
     MultipoleSites& sites;

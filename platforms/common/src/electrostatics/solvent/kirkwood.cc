@@ -11,7 +11,7 @@
 #define KIRKWOOD_ARGS                                                                                                  \
     ORDER_ARGS, GLOBAL const real4 *RESTRICT solventSettings, GLOBAL const real4 *RESTRICT bornRadii, MOMENT_ARGS,     \
         GLOBAL const real4 *RESTRICT dipoles, GLOBAL real4 *RESTRICT longRangeField, STATUS_ARG
-#define LOAD_WHOLE(i) merge(LOAD_MULTIPOLE(i), POLARIZABLE ? loadVectors(dipoles, i, numAtoms) : zeroVectors())
+#define LOAD_WHOLE(i) merge(LOAD_MULTIPOLE(i), loadInduced(dipoles, i, numAtoms))
 
 // In the body, j is the other site, r the vector to it, and pair their KirkwoodPair.
 // clang-format off
@@ -26,17 +26,6 @@
 #define END_PAIRS }
 // clang-format on
 
-// What each set feels, from a lane's share of the fields of the sites' totals and of their surplus dipoles.
-FUNCTION void storeReaction(LaneGroup lanes, GLOBAL real4* RESTRICT longRangeField, int numAtoms, real3 ofTotals,
-                            real3 ofSurplus) {
-    FOR_EACH_SET (set) {
-        const real3 field =
-            laneSum3(lanes.size, MUTUAL && NUM_SETS == 2 ? ofTotals + (set == 0 ? ofSurplus : -ofSurplus) : ofTotals);
-        if (lanes.leads)
-            longRangeField[set * numAtoms + lanes.sorted] = withW(field, 0);
-    }
-}
-
 // The first pass, which is never skipped; see isMeshIdle().
 KERNEL void computeReactionField(RANGE_ARGS, KIRKWOOD_ARGS) {
     const LaneGroup lanes = JOIN_LANE_GROUP(FIELD_LANES);
@@ -46,7 +35,7 @@ KERNEL void computeReactionField(RANGE_ARGS, KIRKWOOD_ARGS) {
     ofTotals = addReactionField(ofTotals, other.total, r, pair.plain);
     ofSurplus = addReactionOfDipole(ofSurplus, other.surplus, r, pair.plain);
     END_PAIRS
-    storeReaction(lanes, longRangeField, numAtoms, ofTotals, ofSurplus);
+    storeLaneField(lanes, longRangeField, numAtoms, fieldsOfSets(ofTotals, ofSurplus));
 }
 
 // Every later pass: the field of dipoles alone.
@@ -60,10 +49,7 @@ KERNEL void computeMutualReaction(RANGE_ARGS, KIRKWOOD_ARGS, SOURCES_ARG, int pa
     FOR_EACH_SET (set)
         field.of[set] = addReactionOfDipole(field.of[set], source.of[set], r, pair.plain);
     END_PAIRS
-    FOR_EACH_SET (set)
-        field.of[set] = laneSum3(lanes.size, field.of[set]);
-    if (lanes.leads)
-        storeVectors(longRangeField, lanes.sorted, numAtoms, field);
+    storeLaneField(lanes, longRangeField, numAtoms, field);
 }
 
 #define COUPLING_ARGS int numCouplings, GLOBAL real4 *RESTRICT orderPairs
@@ -109,7 +95,7 @@ KERNEL void computeKirkwoodForces(RANGE_ARGS, KIRKWOOD_ARGS, COUPLING_ARGS, GLOB
 #endif
     END_PAIRS
     if (GIVES_FIELDS)
-        storeReaction(lanes, longRangeField, numAtoms, -sum.site.potential.gradient, ofSurplus);
+        storeLaneField(lanes, longRangeField, numAtoms, fieldsOfSets(-sum.site.potential.gradient, ofSurplus));
     sum.site = laneSiteSum(lanes, sum.site);
     sum.site.energy = born.w;
     const real byRadius = WANT_FORCES ? laneSum(lanes.size, sum.byRadius) : 0;

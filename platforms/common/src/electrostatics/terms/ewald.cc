@@ -50,7 +50,7 @@ KERNEL void gatherForces(RANGE_ARGS, GATHER_ARGS, MOMENT_ARGS, GLOBAL const real
 
     const Multipole m = LOAD_MULTIPOLE(lanes.sorted);
     const Matrix toLab = transposed(toMeshUnits(mesh));
-    const Vectors induced = POLARIZABLE ? loadVectors(dipoles, lanes.sorted, numAtoms) : zeroVectors();
+    const Vectors induced = loadInduced(dipoles, lanes.sorted, numAtoms);
     SiteSum sum = zeroSiteSum();
     FOR_EACH_SET (set) {
         const real3 gradient = GRADIENT(d[set], 0, 0, 0);

@@ -1,5 +1,6 @@
 // Joins the loops over the pair lists to the pair model. Far pairs are plain multipoles, and need no model.
 #include "electrostatics/sites/mergedSites.cc"
+#include "electrostatics/terms/siteSums.cc"
 #include "neighbors/pairLists.cc"
 #include "primitives/failures.cc"
 #include "primitives/multipoles.cc"
@@ -21,25 +22,6 @@
 
 // pairRecords and pairTable are the model's. beta is Ewald's parameter, in 1/nm.
 #define LOOP_ARGS PAIR_ARGS, GLOBAL const real4 *RESTRICT pairRecords, GLOBAL const real *RESTRICT pairTable, real beta
-
-FUNCTION Vectors loadInduced(GLOBAL const real4* RESTRICT dipoles, int i, int numAtoms) {
-    return POLARIZABLE ? loadVectors(dipoles, i, numAtoms) : zeroVectors();
-}
-
-// What each set feels of merged sites, from the fields of their totals and of their surplus dipoles.
-FUNCTION Vectors fieldsOfSets(real3 ofTotals, real3 ofSurplus) {
-    Vectors field;
-    FOR_EACH_SET (set)
-        field.of[set] = MUTUAL && NUM_SETS == 2 ? ofTotals + (set == 0 ? ofSurplus : -ofSurplus) : ofTotals;
-    return field;
-}
-
-FUNCTION void storeLaneField(LaneGroup lanes, GLOBAL real4* RESTRICT realField, int numAtoms, Vectors field) {
-    FOR_EACH_SET (set)
-        field.of[set] = laneSum3(lanes.size, field.of[set]);
-    if (lanes.leads)
-        storeVectors(realField, lanes.sorted, numAtoms, field);
-}
 
 FUNCTION Radial farRadial(real r2, real beta) {
     return EWALD ? erfcRadial(r2, RSQRT(r2), beta) : coulombRadial(RSQRT(r2));

@@ -111,13 +111,6 @@ Number reaction(const Triple<Triple<Number>>& a, const Triple<Number>& r, const 
     return energy;
 }
 
-std::vector<Multipole> asMultipoles(const Vectors& dipoles) {
-    std::vector<Multipole> result;
-    for (const Vec3& dipole : dipoles)
-        result.push_back(pointDipole(dipole));
-    return result;
-}
-
 std::vector<Multipole> meanDipoles(const Sets& dipoles) {
     Vectors mean = dipoles[SetD];
     addScaled(mean, 1.0, dipoles[SetP]);
