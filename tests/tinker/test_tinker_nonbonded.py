@@ -244,6 +244,7 @@ def test_arguments_override_the_key(tmp_path):
     for arguments, error, message in [
         ({"nonbondedMethod": app.LJPME}, ValueError, "nonbondedMethod is LJPME"),
         ({"aEwald": 3}, ValueError, "aEwald would have no effect"),
+        ({"polarization": "direct", "mutualInducedMaxIterations": 0}, ValueError, "Iterations would have no effect"),
         ({"nonbondedCutoff": -1}, ValueError, "positive"),
         ({"vdwCutoff": 1 * unit.picosecond}, TypeError, "vdwCutoff"),
         ({"cutoff": 1}, TypeError, "no argument 'cutoff'"),

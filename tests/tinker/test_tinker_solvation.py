@@ -40,6 +40,17 @@ def test_water_and_ions_are_the_same_from_each_source(ligand, amoeba2018):
     assert terms_of(tinker.load(ligand, parameters=[HEADER, amoeba2018]), **CHEAP) == pytest.approx(expected, rel=1e-5)
 
 
+def test_a_part_of_a_structure_keeps_the_water_of_the_whole(ligand, amoeba2018):
+    files = [HEADER, amoeba2018]
+    tinker.load(ligand, parameters=files).solvate(**SMALL_BOX).writeXyz(ligand)
+    add_to_key(ligand, 'atom 901 90 O "Other water O" 8 15.999 2\natom 902 91 H "Other water H" 1 1.008 1')
+    model = tinker.load(ligand, parameters=files)
+    for _ in range(2):
+        model = model.select(range(12)).solvate(**SMALL_BOX)
+    model.writeXyz(ligand)
+    assert ligand.read_text().splitlines()[-3].split()[5] == "349"
+
+
 def test_a_solvated_ligand_is_a_neutral_liquid_under_pme(ligand):
     dry = tinker.load(ligand, parameters=[HEADER])
     model = dry.solvate(padding=1.0 * unit.nanometer, ionicStrength=0.5 * unit.molar, positiveIon="K+")

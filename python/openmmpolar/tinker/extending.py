@@ -82,7 +82,7 @@ def extend(contents: Contents, topology: app.Topology, positions: Array, parts: 
     parameters = join([contents.parameters, *(part for part, _ in parts)])
     if len(parameters.clouds) not in (0, len(names)):
         raise Place(old.path).error("only some atoms have the records of HIPPO or AMOEBA+. Give the solvent them too.")
-    return Contents(structure, parameters, contents.records, settings, contents.anchors)
+    return Contents(structure, parameters, contents.records, settings, contents.anchors, contents.outer_water)
 
 
 def _is_same_cell(first: Cell | None, second: Cell | None) -> bool:

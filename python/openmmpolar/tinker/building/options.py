@@ -61,7 +61,7 @@ class Options:
     def refuse(self, names: str, reason: str) -> None:
         """Raises if one of some arguments was given, though it would have no effect."""
         for name in names.split():
-            if getattr(self, name) not in (None, False):
+            if (value := getattr(self, name)) is not None and value is not False:
                 raise ValueError(f"createSystem: {name} would have no effect, because {reason}. Leave it out.")
 
 
