@@ -23,7 +23,7 @@ TEST_P(ForceImpls, EnergyPartsAddUpToTheEnergy) {
         const EnergyParts parts = simulation.impl(index).getEnergyParts(getImplOf(simulation.context));
         for (const auto& [name, energy] : parts)
             sum += energy;
-        EXPECT_GT(parts.size(), 1U);
+        EXPECT_EQ(parts.count(index == 0 ? "polarization" : "vdw"), 1U);
         EXPECT_NEAR(sum, simulation.energy(1 << index), 1e-4 * std::abs(sum));
     }
 }

@@ -1,4 +1,5 @@
 // The reaction field of Generalized Kirkwood solvent. Each site meets all sites, itself too.
+#include "electrostatics/terms/laneFields.cc"
 #include "electrostatics/terms/siteSums.cc"
 #include "neighbors/box.cc"
 #include "primitives/bfloat16.cc"

@@ -1,4 +1,5 @@
 // Ewald's long-range term at the sites: the potential on the mesh, less what each site put there itself.
+#include "electrostatics/terms/laneFields.cc"
 #include "electrostatics/terms/siteSums.cc"
 #include "mesh/interpolate.cc"
 

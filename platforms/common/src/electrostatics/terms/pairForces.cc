@@ -1,6 +1,7 @@
 // The real-space force on each site, and the potential that its permanent moments M feel, at fixed induced dipoles.
 // After a Mutual solve, the same pairs give the whole field that each set feels.
 #include "electrostatics/terms/pairLoops.cc"
+#include "electrostatics/terms/siteSums.cc"
 
 KERNEL void BOUNDED(FORCE_BLOCKS - WANT_VIRIAL) computePairForces(RANGE_ARGS, LOOP_ARGS, MOMENT_ARGS, MERGED_ARG,
                                                                   GLOBAL const real4* RESTRICT dipoles,

@@ -1,6 +1,6 @@
 // Joins the loops over the pair lists to the pair model. Far pairs are plain multipoles, and need no model.
 #include "electrostatics/sites/mergedSites.cc"
-#include "electrostatics/terms/siteSums.cc"
+#include "electrostatics/terms/laneFields.cc"
 #include "neighbors/pairLists.cc"
 #include "primitives/failures.cc"
 #include "primitives/multipoles.cc"

@@ -1,4 +1,4 @@
-// Combines a lane group's shares of a field or a SiteSum. WANT_ENERGY and WANT_FORCES say which parts anyone will read.
+// Combining a lane group's shares of a SiteSum. WANT_ENERGY and WANT_FORCES say which parts anyone will read.
 #include "primitives/laneGroups.cc"
 #include "primitives/multipoles.cc"
 
@@ -18,23 +18,4 @@ FUNCTION SiteSum laneSiteSum(LaneGroup lanes, SiteSum sum) {
     sum.force = WANT_FORCES ? laneSum3(lanes.size, sum.force) : zero3();
     sum.energy = WANT_ENERGY ? laneSum(lanes.size, sum.energy) : 0;
     return sum;
-}
-
-FUNCTION Vectors loadInduced(GLOBAL const real4* RESTRICT dipoles, int i, int numAtoms) {
-    return POLARIZABLE ? loadVectors(dipoles, i, numAtoms) : zeroVectors();
-}
-
-// What each set feels of merged sites, from the fields of their totals and of their surplus dipoles.
-FUNCTION Vectors fieldsOfSets(real3 ofTotals, real3 ofSurplus) {
-    Vectors field;
-    FOR_EACH_SET (set)
-        field.of[set] = MUTUAL && NUM_SETS == 2 ? ofTotals + (set == 0 ? ofSurplus : -ofSurplus) : ofTotals;
-    return field;
-}
-
-FUNCTION void storeLaneField(LaneGroup lanes, GLOBAL real4* RESTRICT fields, int numAtoms, Vectors field) {
-    FOR_EACH_SET (set)
-        field.of[set] = laneSum3(lanes.size, field.of[set]);
-    if (lanes.leads)
-        storeVectors(fields, lanes.sorted, numAtoms, field);
 }
