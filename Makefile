@@ -56,6 +56,7 @@ sanitize: .venv/has-base
 	"$(BIN)/cmake" --build "$(SANITIZE_DIR)" --target polar_tests polar_stage_tests
 	"$(BIN)/ctest" --test-dir "$(SANITIZE_DIR)" --parallel $(JOBS) --output-on-failure --no-tests=error
 
+# The devices are hidden, since a command that looks for the fastest would start their drivers' threads.
 sanitize-threads: .venv/has-base .venv/has-test
 	PATH="$(BIN):$$PATH" cmake -S . -B "$(THREADS_DIR)" -G Ninja -DPython_EXECUTABLE="$(BIN)/python" \
 		-DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-O1 -DPOLAR_SANITIZE=thread \
@@ -63,7 +64,7 @@ sanitize-threads: .venv/has-base .venv/has-test
 	PATH="$(BIN):$$PATH" cmake --build "$(THREADS_DIR)"
 	LD_PRELOAD="$$($(CXX) -print-file-name=libtsan.so) $$($(CXX) -print-file-name=libstdc++.so)" \
 		TSAN_OPTIONS=halt_on_error=1 OPENBLAS_NUM_THREADS=1 PYTHONPATH="$(THREADS_DIR)/python$${PYTHONPATH:+:$$PYTHONPATH}" \
-		POLAR_TEST_PLATFORMS=CPU-baseline \
+		POLAR_TEST_PLATFORMS=CPU-baseline OCL_ICD_VENDORS=/dev/null OCL_ICD_FILENAMES= CUDA_VISIBLE_DEVICES= \
 		"$(BIN)/python" -m pytest --capture=sys $(THREADS_TESTS) $(PYTEST_ARGS)
 
 docs: install-with-tests .venv/has-docs
