@@ -23,6 +23,8 @@ ifneq ($(shell command -v ccache),)
 export CMAKE_CXX_COMPILER_LAUNCHER ?= ccache
 # With paths relative to the checkout, the builds of test-install find what this one has compiled.
 export CCACHE_BASEDIR := $(CURDIR)
+# Without these, ccache skips every source that uses a precompiled header.
+export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_ctime,include_file_mtime
 endif
 
 SOURCE_DIRS := cmake examples openmmapi physics platforms python serialization tests

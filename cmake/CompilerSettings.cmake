@@ -18,11 +18,8 @@ if(POLAR_SANITIZE)
     add_link_options(-fsanitize=${POLAR_SANITIZE})
 endif()
 
-# polar_precompile(<target> <headers>...) parses OpenMM's headers and these once. Only debug builds do so, since it
-# would defeat ccache and clang-tidy in the others.
+# polar_precompile(<target> <headers>...) parses OpenMM's headers and these once for all of the target's sources.
 function(polar_precompile target)
-    if(CMAKE_BUILD_TYPE STREQUAL "Debug")
-        target_precompile_headers(${target} PRIVATE
-            <algorithm> <cmath> <functional> <optional> <sstream> <openmm/internal/ContextImpl.h> ${ARGN})
-    endif()
+    target_precompile_headers(${target} PRIVATE
+        <algorithm> <cmath> <functional> <optional> <sstream> <openmm/internal/ContextImpl.h> ${ARGN})
 endfunction()

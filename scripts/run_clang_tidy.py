@@ -15,6 +15,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 GCC_ONLY_OPTION = re.compile(r" (-fpeel-loops|-fvect-cost-model=|--param=)\S*")
+# Clang cannot read GCC's, and without it a missing #include is found.
+PRECOMPILED_HEADER = re.compile(r" -include \S*cmake_pch\.hxx")
 
 
 def check(files: list[Path], database: str) -> list[str]:
@@ -39,7 +41,7 @@ def main() -> int:
 
     entries = json.loads((args.build / "compile_commands.json").read_text(encoding="utf-8"))
     for entry in entries:
-        entry["command"] = GCC_ONLY_OPTION.sub("", entry["command"])
+        entry["command"] = PRECOMPILED_HEADER.sub("", GCC_ONLY_OPTION.sub("", entry["command"]))
     options = {Path(entry["file"]): entry["command"].partition(" -o ")[0] for entry in entries}
     units = defaultdict(list)
     for file in sorted(path.resolve() for path in args.files):
