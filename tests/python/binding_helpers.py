@@ -38,15 +38,17 @@ def _dimer():
         dimer_topology(),
         nonbondedMethod=app.PME,
         nonbondedCutoff=0.7 * unit.nanometer,
-        vdwCutoff=0.9 * unit.nanometer,
         mutualInducedTargetEpsilon=1e-8,
         rigidWater=False,
     )
     only_force(system, openmm.AmoebaMultipoleForce).setPMEParameters(4.0, 16, 16, 16)
-    # Water has no terms in these, and each would cost seconds in every Context.
+    vdw = amoeba.with_used_types_only(only_force(system, openmm.AmoebaVdwForce))
+    vdw.setCutoffDistance(0.9)
+    # Water has no terms in the custom forces, and each would cost seconds in every Context.
     for index in reversed(range(system.getNumForces())):
-        if isinstance(system.getForce(index), openmm.CustomCompoundBondForce):
+        if isinstance(system.getForce(index), openmm.CustomCompoundBondForce | openmm.AmoebaVdwForce):
             system.removeForce(index)
+    system.addForce(vdw)
     return system
 
 

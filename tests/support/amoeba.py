@@ -28,7 +28,7 @@ def force_field():
     return app.ForceField("amoeba2018.xml")
 
 
-def _with_used_types_only(force):
+def with_used_types_only(force):
     """For each Context, stock spends a second on the dispersion correction of the force field's 106 types."""
     particles = [force.getParticleParameters(i) for i in range(force.getNumParticles())]
     types = {old: new for new, old in enumerate(sorted({particle[5] for particle in particles}))}
@@ -52,7 +52,7 @@ def _parameterize(topology, positions, cutoff, alpha, grid, vdw_cutoff):
             force.setForceGroup(MULTIPOLE_GROUP)
             force.setPMEParameters(alpha, *grid)
         elif isinstance(force, openmm.AmoebaVdwForce):
-            vdw = _with_used_types_only(force)
+            vdw = with_used_types_only(force)
             vdw.setForceGroup(VDW_GROUP)
             vdw.setCutoffDistance(vdw_cutoff)
             system.removeForce(index)
