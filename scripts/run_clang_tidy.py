@@ -15,7 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 GCC_ONLY_OPTION = re.compile(r" (-fpeel-loops|-fvect-cost-model=|--param=)\S*")
-# Clang cannot read GCC's, and without it a missing #include is found.
+# Clang cannot read a header that GCC has precompiled.
 PRECOMPILED_HEADER = re.compile(r" -include \S*cmake_pch\.hxx")
 
 

@@ -33,6 +33,7 @@ def test_pair_lists_beyond_the_memory_are_refused_with_their_size(mixed_target):
         mixed_target.create_context(system, openmm.VerletIntegrator(0.001))
 
 
+@pytest.mark.exhaustive
 def test_too_many_particles_without_a_cutoff_are_refused(mixed_target):
     system, _ = ions(250_001, 16.0)
     with pytest.raises(openmm.OpenMMException, match="NoCutoff handles at most 250000 particles"):

@@ -65,7 +65,8 @@ def test_results_are_continuous_where_the_box_becomes_too_small(mixed_target):
 
 
 @pytest.mark.fast_only
-@pytest.mark.parametrize("cutoff", [0.55, pytest.param(0.7, marks=pytest.mark.exhaustive)])
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("cutoff", [0.55, 0.7])
 def test_long_steps_follow_short_ones(mixed_target, cutoff):
     """The surrogate's range is 0.6 nm. On a GPU it shares a list with any force that the box is wide enough for."""
     short, long, without_surrogate = (water(mixed_target, langevin(step * FS), cutoff, 1.0) for step in (1, 6, 6))

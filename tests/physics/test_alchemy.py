@@ -35,7 +35,7 @@ def assert_same_derivatives(actual, expected, tolerance, what=""):
         assert_close([actual[n] for n in names], [expected[n] for n in names], tolerance, f"{what} {list(names)}")
 
 
-@features.variants("PME-Direct")
+@features.variants()
 def test_derivatives_equal_finite_differences(target, method, polarization):
     run = features.start(features.molecules(method, polarization), target)
     for state, parameters in STATES.items():

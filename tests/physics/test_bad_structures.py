@@ -117,7 +117,7 @@ def on_a_line(count, spacing):
     return np.outer(np.arange(count) * spacing, [0.0, 0.6, 0.8])
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", ["NoCutoff", pytest.param("PME", marks=pytest.mark.exhaustive)])
 def test_polarization_catastrophe_of_a_pair(target, method):
     """At 0.2 nm the coupling 2 alpha / r^3 is one. Just beyond that the dipoles are stable, but absurd."""
     ions = [site(1.0, 0.004, thole=100.0), site(-1.0, 0.004, thole=100.0)]

@@ -50,5 +50,6 @@ def test_energy_is_conserved(target, polarization):
 
 
 @pytest.mark.fast_only
+@pytest.mark.exhaustive
 def test_a_loose_solve_breaks_the_bound(mixed_target):
     assert np.ptp(shadow_energies(mixed_target, "Mutual", 1e-2)) > 4 * BOUND

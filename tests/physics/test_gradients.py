@@ -41,7 +41,6 @@ def test_forces_are_the_gradient(target, method, polarization):
         assert_close(result.forces, gradient_forces(frame, method, polarization), target.tolerance, f"{frame} forces")
 
 
-@pytest.mark.representative
 def test_forces_follow_the_platforms_own_energy(target):
     case = synthetic.random_molecules(7, count=3, box=synthetic.TRICLINIC_BOX, frames=tuple(synthetic.FRAMES))
     case.using("PME", "Mutual").multipoles.setPMEParameters(5.5, 16, 18, 20)  # no step at the cutoff to speak of

@@ -42,7 +42,9 @@ def test_force_groups(mixed_target):
     [
         lambda: openmm.VerletIntegrator(0.0005),
         lambda: openmm.MTSIntegrator(0.001, [(MULTIPOLE_GROUP, 1), (VDW_GROUP, 2)]),
-        lambda: openmm.MTSIntegrator(0.001, [(VDW_GROUP, 1), (MULTIPOLE_GROUP, 3)]),
+        pytest.param(
+            lambda: openmm.MTSIntegrator(0.001, [(VDW_GROUP, 1), (MULTIPOLE_GROUP, 3)]), marks=pytest.mark.exhaustive
+        ),
     ],
     ids=["Verlet", "MTS-outer", "MTS-inner"],
 )
@@ -54,6 +56,7 @@ def test_trajectory_follows_stock(mixed_target, create_integrator):
     assert_close(run.velocities, stock.velocities, mixed_target.tolerance)
 
 
+@pytest.mark.exhaustive
 def test_mts_solves_once_a_step(mixed_target):
     integrator = openmm.MTSLangevinIntegrator(300, 1.0, 0.001, [(MULTIPOLE_GROUP, 1), (VDW_GROUP, 2), (0, 2)])
     run = amoeba.droplet().start(mixed_target, integrator)
@@ -189,6 +192,7 @@ def test_inside_a_custom_cv_force(mixed_target):
     assert_same(run.evaluate(), Result(whole.energy / 2, whole.forces / 2), mixed_target.tolerance)
 
 
+@pytest.mark.exhaustive
 def test_ring_polymer(mixed_target):
     case, integrator = amoeba.droplet(), openmm.RPMDIntegrator(4, 300.0, 1.0, 0.0002)
     run = case.start(mixed_target, integrator)

@@ -59,9 +59,8 @@ def assert_refused(run, barostat_name):
             call()
 
 
-@pytest.mark.parametrize(
-    "kind", [pytest.param(k, marks=() if k == "isotropic" else pytest.mark.exhaustive) for k in SCALING_Z]
-)
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("kind", SCALING_Z)
 def test_ions_are_refused_while_the_field_is_on(mixed_target, kind):
     barostat = SCALING_Z[kind]()
     name = barostat.getName()

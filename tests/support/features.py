@@ -37,9 +37,9 @@ THOLE_PAIRS = [(7, 300, 0.9), (12, 12, 0.05), (300, 7, 0.15), (7, 12, 0.55), (7,
 COVARIANT_FRAMES = ("ZThenX", "chiral", "Bisector", "ZBisect", "ThreeFold")
 
 
-def variants(*everywhere):
-    """Parametrize over methods and polarization types. An OpenCL device that is a CPU gets only the named ones."""
-    everywhere = ("PME-Mutual", "NoCutoff-Extrapolated", *everywhere)
+def variants():
+    """Parametrize over methods and polarization types. An OpenCL device that is a CPU gets only two."""
+    everywhere = ("PME-Mutual", "NoCutoff-Extrapolated")
     names = [f"{method}-{polarization}" for method in METHODS for polarization in POLARIZATIONS]
     marks = {name: () if name in everywhere else pytest.mark.exhaustive for name in names}
     return pytest.mark.parametrize(

@@ -246,6 +246,7 @@ def test_bad_input_is_refused(arguments, message, capsys):
 
 
 @pytest.mark.devices_only
+@pytest.mark.exhaustive
 def test_profiles_kernels(cluster, tmp_path, mixed_target):
     output = tmp_path / "new.json"
     options = ["--plugin-only", f"--platform={mixed_target.platform}", f"--json={output}", *SHORT]
