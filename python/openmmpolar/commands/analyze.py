@@ -32,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     inputs.add_tinker_arguments(parser)
     inputs.add_cavity_argument(parser)
     parser.add_argument("--energy-only", action="store_true", help="leave out the moments and the polarizability")
+    parser.add_argument("--virial", action="store_true", help="add the internal virial")
     inputs.add_platform_argument(parser, f"a GPU; else Reference up to {_REFERENCE_ATOMS:,} atoms, and CPU beyond")
 
 
@@ -52,6 +53,9 @@ def main(args: argparse.Namespace) -> int:
         context.setPositions(frame.positions)
         try:
             rows = list(_energy_rows(context))
+            if args.virial:
+                virial = tinker.getInternalVirial(context).value_in_unit(unit.kilocalorie_per_mole)
+                rows += zip(("Internal virial, kcal/mol", "", ""), virial, strict=True)
             for force in () if args.energy_only else multipoles:
                 rows += _electric_rows(force, context, model.momentScale)
         except openmm.OpenMMException as error:

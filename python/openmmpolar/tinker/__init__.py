@@ -4,5 +4,6 @@ from .errors import TinkerFileError, TinkerWarning
 from .loading import load
 from .model import Frame, Model
 from .reporter import ArcReporter
+from .virial import getInternalVirial
 
-__all__ = ["ArcReporter", "Frame", "Model", "TinkerFileError", "TinkerWarning", "load"]
+__all__ = ["ArcReporter", "Frame", "Model", "TinkerFileError", "TinkerWarning", "getInternalVirial", "load"]

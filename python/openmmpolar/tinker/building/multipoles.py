@@ -21,6 +21,7 @@ from .options import Options
 #: These are the names of the Context parameters for ele-lambda and external-field.
 LAMBDA = "lambda_electrostatics"
 FIELD = ("field_x", "field_y", "field_z")
+_PERMANENT = "permanent"
 #: Mixed precision reaches this target, in Debye. Only a key that asks for less gets less.
 _TIGHTEST_TARGET = 1e-6
 #: These are Tinker's coefficients for the orders of perturbation theory (Simmonett et al. 2016).
@@ -40,10 +41,15 @@ def create_forces(contents: Contents, options: Options, boundary: Boundary) -> l
         penetration.add_overlap_terms(force, contents, boundary)
     if "multipole" in terms:
         return [force]
-    removal = openmm.CustomCVForce("-permanent")
+    removal = openmm.CustomCVForce(f"-{_PERMANENT}")
     removal.setName("multipole")
-    removal.addCollectiveVariable("permanent", _create_force(contents, options, boundary, is_polarizable=False))
+    removal.addCollectiveVariable(_PERMANENT, _create_force(contents, options, boundary, is_polarizable=False))
     return [force, removal]
+
+
+def is_removal(force: openmm.Force) -> bool:
+    """Whether this is the force that takes the permanent energy away."""
+    return isinstance(force, openmm.CustomCVForce) and force.getEnergyFunction() == f"-{_PERMANENT}"
 
 
 def _create_without_electrostatics(contents: Contents, options: Options, boundary: Boundary) -> PenetrationForce:

@@ -28,9 +28,42 @@ _WELL = "k*(min(0, {0} - low)^2 + max(0, {0} - high)^2)"
 _TORSION_WELL = (
     f"k*max(0, abs(d - {math.tau}*floor(d/{math.tau} + 0.5)) - (high - low)/2)^2; d = theta - (low + high)/2"
 )
+_ENERGIES = {
+    openmm.CustomBondForce: _WELL.format("r"),
+    openmm.CustomCentroidBondForce: _WELL.format("distance(g1, g2)"),
+    openmm.CustomAngleForce: _WELL.format("theta"),
+    openmm.CustomTorsionForce: _TORSION_WELL,
+}
 #: The factors a, b and c are 1 for the axes that count, and the last term keeps the root's slope finite at 0.
-_FREE_DISTANCE = "sqrt(a*(x - x0)^2 + b*(y - y0)^2 + c*(z - z0)^2 + 1e-24)"
-_PERIODIC_DISTANCE = "periodicdistance(a*x, b*y, c*z, a*x0, b*y0, c*z0)"
+_FREE_ANCHOR = "k*max(0, sqrt(a*(x - x0)^2 + b*(y - y0)^2 + c*(z - z0)^2 + 1e-24) - free)^2"
+_PERIODIC_ANCHOR = "k*max(0, periodicdistance(a*x, b*y, c*z, a*x0, b*y0, c*z0) - free)^2"
+
+
+def create_force(kind: type, is_periodic: bool) -> Any:
+    """A force of one of OpenMM's custom classes, with the energy and the parameters of its restraints, and no term."""
+    if kind is openmm.CustomExternalForce:
+        force = kind(_PERIODIC_ANCHOR if is_periodic else _FREE_ANCHOR)
+        for name in ("k", "free", "x0", "y0", "z0", "a", "b", "c"):
+            force.addPerParticleParameter(name)
+    else:
+        force = kind(2, _ENERGIES[kind]) if kind is openmm.CustomCentroidBondForce else kind(_ENERGIES[kind])
+        force.setUsesPeriodicBoundaryConditions(is_periodic)
+        for name in ("k", "low", "high"):
+            getattr(force, f"addPer{term_of(kind)}Parameter")(name)
+    force.setName(NAME)
+    return force
+
+
+def term_of(kind: type) -> str:
+    """What the methods of a class of bonded forces call one term."""
+    return {openmm.CustomAngleForce: "Angle", openmm.CustomTorsionForce: "Torsion"}.get(kind, "Bond")
+
+
+def is_restraint(force: Any) -> bool:
+    """Whether create_force made it."""
+    energies = (*_ENERGIES.values(), _FREE_ANCHOR, _PERIODIC_ANCHOR)
+    is_custom = isinstance(force, (openmm.CustomExternalForce, *_ENERGIES))
+    return is_custom and force.getEnergyFunction() in energies and not force.getNumGlobalParameters()
 
 
 class _Restraints:
@@ -57,26 +90,16 @@ class _Restraints:
         else:
             self._add_angle(line, 3 if kind == "angle" else 4)
 
-    def _force(self, kind: type, is_periodic: bool, *arguments: Any) -> Any:
+    def _force(self, kind: type, is_periodic: bool) -> Any:
         if (kind, is_periodic) not in self.forces:
-            force = self.forces[kind, is_periodic] = kind(*arguments)
-            force.setName(NAME)
-            if kind is openmm.CustomExternalForce:
-                for name in ("k", "free", "x0", "y0", "z0", "a", "b", "c"):
-                    force.addPerParticleParameter(name)
-            else:
-                force.setUsesPeriodicBoundaryConditions(is_periodic)
-                term = {openmm.CustomAngleForce: "Angle", openmm.CustomTorsionForce: "Torsion"}.get(kind, "Bond")
-                for name in ("k", "low", "high"):
-                    getattr(force, f"addPer{term}Parameter")(name)
+            self.forces[kind, is_periodic] = create_force(kind, is_periodic)
         return self.forces[kind, is_periodic]
 
     def _hold(self, line: Line, atom: int, point: Sequence[float], axes: Sequence[float], rest: list[float]) -> None:
         k, free = _force_constant(line, rest), [*rest, 0.0, 0.0][1]
         if free < 0:
             raise line.error(f"the free distance is {free:g}. It may not be negative.")
-        distance = _FREE_DISTANCE if self._box is None else _PERIODIC_DISTANCE
-        force = self._force(openmm.CustomExternalForce, False, f"k*max(0, {distance} - free)^2")
+        force = self._force(openmm.CustomExternalForce, self._box is not None)
         force.addParticle(atom, [k / ANGSTROM**2, free * ANGSTROM, *point, *axes])
 
     def _add_positions(self, line: Line) -> None:
@@ -120,10 +143,10 @@ class _Restraints:
         low, high = _range(line, numbers[3:], float(start), ANGSTROM)
         row = [_force_constant(line, numbers[2:]) / ANGSTROM**2, low, high]
         if is_of_groups:
-            force = self._force(openmm.CustomCentroidBondForce, is_periodic, 2, _WELL.format("distance(g1, g2)"))
+            force = self._force(openmm.CustomCentroidBondForce, is_periodic)
             force.addBond([force.addGroup(end) for end in ends], row)
         else:
-            self._force(openmm.CustomBondForce, is_periodic, _WELL.format("r")).addBond(*ends[0], *ends[1], row)
+            self._force(openmm.CustomBondForce, is_periodic).addBond(*ends[0], *ends[1], row)
 
     def _group(self, line: Line, number: int) -> list[int]:
         if not self._masses[self._groups.get(number, [])].any():
@@ -140,11 +163,11 @@ class _Restraints:
         normal = np.cross(b1, b2)
         if size == 3:
             low, high = _range(line, limits, math.atan2(np.linalg.norm(normal), -b1 @ b2), DEGREE)
-            self._force(openmm.CustomAngleForce, is_periodic, _WELL.format("theta")).addAngle(*atoms, [k, low, high])
+            self._force(openmm.CustomAngleForce, is_periodic).addAngle(*atoms, [k, low, high])
             return
         start = math.atan2(np.linalg.norm(b2) * (normal @ b3[0]), normal @ np.cross(b2, b3[0]))
         low, high = _range(line, limits, start, DEGREE, wraps=True)
-        self._force(openmm.CustomTorsionForce, is_periodic, _TORSION_WELL).addTorsion(*atoms, [k, low, high])
+        self._force(openmm.CustomTorsionForce, is_periodic).addTorsion(*atoms, [k, low, high])
 
 
 def create_forces(contents: Contents, boundary: Boundary, masses: Sequence[float]) -> list[openmm.Force]:
