@@ -241,6 +241,14 @@ def test_tinkers_cavity_term_is_refused_and_openmms_offered(tmp_path, capsys):
         waters(tmp_path).createSystem(cavityTerm="none")
 
 
+def test_the_virial_of_the_solvent_is_refused(tmp_path, capsys):
+    xyz = solute(tmp_path)
+    assert main(["analyze", str(xyz), "--cavity-term", "none", "--virial"]) == 1
+    assert "Leave out --virial" in capsys.readouterr().err
+    with pytest.raises(ValueError, match="no virial for implicit solvent"):
+        tinker.getInternalVirial(context_of(load_quietly(xyz), cavityTerm="none"))
+
+
 @pytest.mark.parametrize(
     "key", ["a-axis 30", "mpole-cutoff 9", "gk-radius bondi", "hct-scale 0.7", "tanh-correction maybe"]
 )

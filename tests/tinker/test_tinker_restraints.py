@@ -75,6 +75,42 @@ def test_bad_restraints(tmp_path, lines, message):
         restrained(tmp_path, lines).createSystem()
 
 
+#: Half the height of these cells, in Å.
+SKEWED = {"octahedron": 7.5, "dodecahedron": 10.6, "beta 120": 13.0, "gamma 60": 13.0}
+
+
+def two_atoms(tmp_path, offset, lines):
+    key = f"restrainterm only\n{lines}\na-axis 30\ngroup 1 1\ngroup 2 2"
+    return load_molecule(tmp_path, "CO", [[0, 0, 0], offset], [], key)
+
+
+@pytest.mark.parametrize("cell", SKEWED)
+@pytest.mark.parametrize(
+    "line", ["restrain-distance 1 2 {} 0 {}", "restrain-groups 1 2 {} 0 {}", "restrain-position 2 0 0 0 {} {}"]
+)
+def test_a_restraint_takes_the_nearest_image_or_is_refused(tmp_path, line, cell):
+    limit, axis = SKEWED[cell], np.eye(3)[1 if "gamma" in cell else 2]
+    within = two_atoms(tmp_path, (limit - 0.1) * axis, f"{line.format(6, limit - 1.1)}\n{cell}")
+    assert energy_of(within) == pytest.approx(6)
+    for distance, k, high in [(limit + 0.1, 6, 1), (1, 6, limit - 0.9), (1, 0.03, 1), (1, -1, 1)]:
+        lines = line.format(k, high)
+        with pytest.raises(TinkerFileError, match=f"line 2: this restraint can reach .* only up to {limit} Å"):
+            two_atoms(tmp_path, distance * axis, f"{lines}\n{cell}").createSystem()
+        assert energy_of(two_atoms(tmp_path, distance * axis, lines)) == pytest.approx(k * max(0, distance - high) ** 2)
+    assert energy_of(two_atoms(tmp_path, 14 * axis, f"{line.format(0, 1)}\n{cell}")) == 0
+
+
+def test_a_frame_beyond_the_nearest_image_gets_a_warning(tmp_path):
+    model = two_atoms(tmp_path, [0, 0, 3], "restrain-plane z 2\noctahedron")
+    with open(tmp_path / "test.arc", "w") as file:
+        for height in (1.0, 1.1):
+            model.writeXyz(file, [[0, 0, 0], [0, 0, height]])
+    frames = model.readFrames(tmp_path / "test.arc")
+    next(frames)
+    with pytest.warns(TinkerWarning, match="line 2: a frame of .*test.arc takes this restraint beyond half"):
+        next(frames)
+
+
 #: A water, and then a methyl group that is bonded to an oxygen.
 POSITIONS = [
     [0, 0, 0],

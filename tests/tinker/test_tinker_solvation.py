@@ -123,3 +123,12 @@ def test_the_keys_grid_holds_only_for_its_own_box(ligand):
     assert grid(model.solvate()) == [24] * 3
     with pytest.warns(tinker.TinkerWarning, match="pme-grid was chosen for another box"):
         assert grid(model.solvate(**SMALL_BOX)) == [18] * 3
+
+
+@pytest.mark.parametrize("box", ["", "a-axis 16"])
+def test_the_keys_shape_holds_for_the_new_box_or_gets_a_warning(ligand, box):
+    add_to_key(ligand, f"dodecahedron\n{box}")
+    model = tinker.load(ligand, parameters=[HEADER])
+    assert model.solvate(padding=0.8, boxShape="dodecahedron").cellShape == "dodecahedron"
+    with pytest.warns(tinker.TinkerWarning, match=r"ligand.key, line \d+: the new box is not the key's dodecahedron"):
+        assert model.solvate(**SMALL_BOX).cellShape == ""

@@ -49,6 +49,12 @@ def test_random_frames_read_back_the_same(tmp_path, seed):
         assert again.topology.getPeriodicBoxVectors() is None
 
 
+def test_a_box_that_the_key_would_misread_gets_a_warning(tmp_path):
+    model = load_molecule(tmp_path, "C", [[0, 0, 0]], [], "nonbondterm none\na-axis 30\noctahedron")
+    with pytest.warns(tinker.TinkerWarning, match="the new box is not the key's octahedron"):
+        model.writeXyz(tmp_path / "cube.xyz", boxVectors=3 * np.eye(3))
+
+
 def test_the_reporter_writes_frames_that_follow_the_box(ligand):
     key = ligand.with_suffix(".key")
     key.write_text(key.read_text() + "a-axis 40\noctahedron\n")

@@ -10,7 +10,7 @@ import openmm
 from openmm import unit
 
 from .. import platforms, tinker
-from .._core.bindings import PolarizableMultipoleForce, getEnergyTerms
+from .._core.bindings import GeneralizedKirkwoodForce, PolarizableMultipoleForce, getEnergyTerms
 from . import inputs
 
 #: Up to so many atoms, double precision on the Reference platform is bearable. Beyond it the CPU platform serves.
@@ -41,6 +41,8 @@ def main(args: argparse.Namespace) -> int:
     """Prints each frame as soon as it is read."""
     model = tinker.load(args.file, args.key, args.parameters)
     system = model.createSystem(removeCMMotion=False, cavityTerm=args.cavity_term)
+    if args.virial and any(isinstance(force, GeneralizedKirkwoodForce) for force in system.getForces()):
+        raise ValueError("the plugin has no virial for implicit solvent. Leave out --virial.")
     platform, properties = _choose_device(args.platform, system.getNumParticles())
     context = openmm.Context(system, openmm.VerletIntegrator(0.001), platform, properties)
     precision = properties.get("Precision") or platforms.precisions_of(platform.getName())[0]

@@ -19,7 +19,7 @@ from .assignment.atoms import TypedAtoms
 from .assignment.parameters import Parameters, join
 from .contents import Contents
 from .errors import Place
-from .files.cells import Cell
+from .files.cells import Cell, warn_of_lost_shape
 from .files.coordinates import Structure
 from .files.keywords import parse_keywords
 from .files.records import AtomType
@@ -65,13 +65,14 @@ def extend(contents: Contents, topology: app.Topology, positions: Array, parts: 
     old, settings = contents.structure, contents.settings
     names = [re.sub(r"[^\w'*+-]|^[\W\d_]+", "", atom.name)[:3] or "X" for atom in topology.atoms()]
     vectors = topology.getPeriodicBoxVectors()
+    like = Cell((1.0,) * 3, (90.0,) * 3, settings.shape) if settings.shape else old.cell
     structure = dataclasses.replace(
         old,
         names=old.names + names[len(old.names) :],
         types=old.types + [kind for _, types in parts for kind in types],
         neighbors=graph.from_bonds(len(names), ((a.index, b.index) for a, b in topology.bonds())),
         positions=positions / ANGSTROM,
-        cell=None if vectors is None else Cell.of(np.array(vectors.value_in_unit(unit.nanometer)), old.cell),
+        cell=None if vectors is None else Cell.of(np.array(vectors.value_in_unit(unit.nanometer)), like),
     )
     if structure.cell is not None and old.cell is None:
         added = parse_keywords(old.path, [(0, row) for row in _SETTINGS_OF_A_LIQUID], in_key=True)
@@ -79,6 +80,9 @@ def extend(contents: Contents, topology: app.Topology, positions: Array, parts: 
     for line in () if _is_same_cell(structure.cell, old.cell) else filter(None, map(settings.last, _GRIDS)):
         line.warn(f"{line.keyword} was chosen for another box, so the new box gets Tinker's default.")
         settings = Settings(other for other in settings.lines if other.keyword != line.keyword)
+    if structure.cell and not structure.cell.shape and (shape := settings.last(settings.shape)):
+        warn_of_lost_shape(shape.keyword, shape)
+        settings = Settings(other for other in settings.lines if other.keyword != shape.keyword)
     parameters = join([contents.parameters, *(part for part, _ in parts)])
     if len(parameters.clouds) not in (0, len(names)):
         raise Place(old.path).error("only some atoms have the records of HIPPO or AMOEBA+. Give the solvent them too.")

@@ -16,6 +16,7 @@ from .._core import arguments
 from .._util.arrays import Array
 from .._util.files import write_atomically
 from . import extending, selection
+from .building import restraints
 from .building.options import Options
 from .building.system import create_system
 from .contents import Contents
@@ -183,6 +184,7 @@ class Model:
                     "number, types or bonds. Give the archive of this model."
                 )
             placed = self._contents.place_molecules(dataclasses.replace(structure, cell=structure.cell or own.cell))
+            restraints.warn_of_distant_images(self._contents, placed)
             yield Frame(placed.title, unit.Quantity(placed.positions * ANGSTROM, unit.nanometer), _vectors_of(placed))
 
     def writeXyz(self, file: str | os.PathLike[str] | IO[str], positions: Any = None, boxVectors: Any = None) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 import openmm
 from openmm import unit
 
-from .._core.bindings import PolarizableMultipoleForce
+from .._core.bindings import GeneralizedKirkwoodForce, PolarizableMultipoleForce
 from .._util.arrays import Array, nearest_image
 from .building import multipoles, restraints
 from .units import ANGSTROM, COULOMB, KCAL
@@ -27,13 +27,16 @@ _WITHOUT_ENERGY = (
 def getInternalVirial(context: openmm.Context) -> unit.Quantity:
     """Gets the tensor that Tinker prints as the internal virial, the sum of r dE/dr, as a 3 x 3 array in kJ/mol.
 
-    It covers the plugin's forces and the key's restraints, and raises for implicit solvent and for any other force that
-    has an energy. Its sign is opposite to that of the forces' getVirial(). Like Tinker's, it is symmetric, and leaves
-    out the neutralizing background of a charged cell.
+    It covers the plugin's forces and the key's restraints, and raises a ValueError for implicit solvent and for any
+    other force that has an energy. Its sign is opposite to that of the forces' getVirial(). Like Tinker's, it is
+    symmetric, and leaves out the neutralizing background of a charged cell.
     """
     if not isinstance(context, openmm.Context):
         raise TypeError(f"getInternalVirial needs a Context, but got a {type(context).__name__}.")
-    total = sum((_virial_of(force, context) for force in context.getSystem().getForces()), np.zeros((3, 3)))
+    forces = context.getSystem().getForces()
+    if any(isinstance(force, GeneralizedKirkwoodForce) for force in forces):
+        raise ValueError("getInternalVirial: the plugin has no virial for implicit solvent.")
+    total = sum((_virial_of(force, context) for force in forces), np.zeros((3, 3)))
     return unit.Quantity((total + total.T) / 2, unit.kilojoule_per_mole)
 
 

@@ -10,18 +10,21 @@ from typing import Any
 import numpy as np
 import openmm
 
+from ..._util.arrays import Array
 from .. import graph
 from ..contents import Contents
 from ..files import vocabulary
+from ..files.coordinates import Structure
 from ..files.text import Line, to_integers
 from ..units import ANGSTROM, DEGREE, KCAL
-from .boundary import Boundary
 
 #: getEnergyTerms adds up the forces of one name.
 NAME = "restraint"
 #: These are Tinker's force constants where a line has none, in kcal/mol per Å^2 or rad^2.
 _DEFAULT_K = {"restrain-angle": 10.0, "restrain-torsion": 1.0}
 _DEFAULT_LENGTH_K = 100.0
+#: Dynamics does not strain a restraint beyond this energy, which is 10 kT at room temperature, in kJ/mol.
+_HIGHEST_STRAIN = 25.0
 
 _WELL = "k*(min(0, {0} - low)^2 + max(0, {0} - high)^2)"
 #: The deviation from the middle of the range is taken the short way round.
@@ -69,17 +72,21 @@ def is_restraint(force: Any) -> bool:
 class _Restraints:
     """Makes each force when its first term comes."""
 
-    def __init__(self, contents: Contents, boundary: Boundary, masses: Sequence[float]) -> None:
-        self._contents, self._box, self._masses = contents, boundary.box, np.array(masses)
+    def __init__(self, contents: Contents, box: Array | None, masses: Sequence[float]) -> None:
+        self._contents, self._box, self._masses = contents, box, np.array(masses)
         # A restart must not move the restraints, or they would drift from one run to the next.
         self._start = dataclasses.replace(contents, structure=contents.anchors) if contents.anchors else contents
         self._positions = self._start.structure.positions * ANGSTROM
+        self._present = contents.structure.positions * ANGSTROM
         self._count = contents.file_atoms
         self._groups = _read_groups(contents)
         self.forces: dict[tuple[type, bool], Any] = {}
+        #: For each line, the longest distance between images that its restraints have or allow, in nm.
+        self.reaches: dict[Line, float] = {}
+        for line in _read_lines(contents):
+            self._add(line)
 
-    def add(self, line: Line) -> None:
-        """Adds the restraint of one line."""
+    def _add(self, line: Line) -> None:
         kind = line.keyword.removeprefix("restrain-")
         if kind == "position":
             self._add_positions(line)
@@ -95,12 +102,20 @@ class _Restraints:
             self.forces[kind, is_periodic] = create_force(kind, is_periodic)
         return self.forces[kind, is_periodic]
 
+    def _note_reach(self, line: Line, vectors: Array, k: float, high: float | None = None) -> None:
+        """Takes in the present vectors of a term, and the upper limit of its distance if it has one."""
+        if k != 0:
+            present = float(np.linalg.norm(self._contents.nearest_image(vectors), axis=-1).max())
+            allowed = 0.0 if high is None else high + math.sqrt(_HIGHEST_STRAIN / k) if k > 0 else math.inf
+            self.reaches[line] = max(self.reaches.get(line, 0.0), present, allowed)
+
     def _hold(self, line: Line, atom: int, point: Sequence[float], axes: Sequence[float], rest: list[float]) -> None:
         k, free = _force_constant(line, rest), [*rest, 0.0, 0.0][1]
         if free < 0:
             raise line.error(f"the free distance is {free:g}. It may not be negative.")
         force = self._force(openmm.CustomExternalForce, self._box is not None)
         force.addParticle(atom, [k / ANGSTROM**2, free * ANGSTROM, *point, *axes])
+        self._note_reach(line, (self._present[atom] - point) * axes, k / ANGSTROM**2, free * ANGSTROM)
 
     def _add_positions(self, line: Line) -> None:
         first, *rest = line.numbers("an atom, and then x, y, z, a force constant and a free radius", 1)
@@ -131,8 +146,10 @@ class _Restraints:
             ends = [self._group(line, number) for number in to_integers(numbers[:2], line)]
         else:
             ends = [[atom] for atom in _distinct(line, line.atoms(numbers[:2], self._count))]
-        first, second = (
-            np.average(self._positions[end], 0, self._masses[end] if is_of_groups else None) for end in ends
+        first, second, present_first, present_second = (
+            np.average(positions[end], 0, self._masses[end] if is_of_groups else None)
+            for positions in (self._positions, self._present)
+            for end in ends
         )
         # Within a molecule the distance is taken as it stands.
         molecules = self._contents.molecules
@@ -142,6 +159,8 @@ class _Restraints:
         start = np.linalg.norm(self._start.nearest_image(second - first) if is_periodic else second - first)
         low, high = _range(line, numbers[3:], float(start), ANGSTROM)
         row = [_force_constant(line, numbers[2:]) / ANGSTROM**2, low, high]
+        if is_periodic:
+            self._note_reach(line, present_second - present_first, row[0], high)
         if is_of_groups:
             force = self._force(openmm.CustomCentroidBondForce, is_periodic)
             force.addBond([force.addGroup(end) for end in ends], row)
@@ -158,6 +177,8 @@ class _Restraints:
         atoms = _distinct(line, line.atoms(numbers[:size], self._count))
         k, limits = _force_constant(line, numbers[size:]), numbers[size + 1 :]
         is_periodic = bool(self._contents.crossing_bonds)
+        if is_periodic:
+            self._note_reach(line, np.diff(self._present[list(atoms)], axis=0), k)
         bonds = np.diff(self._positions[list(atoms)], axis=0)
         b1, b2, *b3 = self._start.nearest_image(bonds) if is_periodic else bonds
         normal = np.cross(b1, b2)
@@ -170,15 +191,42 @@ class _Restraints:
         self._force(openmm.CustomTorsionForce, is_periodic).addTorsion(*atoms, [k, low, high])
 
 
-def create_forces(contents: Contents, boundary: Boundary, masses: Sequence[float]) -> list[openmm.Force]:
+def create_forces(contents: Contents, box: Array | None, masses: Sequence[float]) -> list[openmm.Force]:
     """One force for each kind of restraint that the key has."""
-    lines = contents.settings.all(*vocabulary.RESTRAINTS)
-    if not lines or "restrain" not in contents.settings.terms:
+    if not _read_lines(contents):
         return []
-    restraints = _Restraints(contents, boundary, masses)
-    for line in lines:
-        restraints.add(line)
+    restraints, limit = _Restraints(contents, box, masses), _image_limit(box)
+    for line, reach in restraints.reaches.items():
+        if reach > limit:
+            raise line.error(
+                f"this restraint can reach {reach / ANGSTROM:.1f} Å, but in this cell OpenMM finds the nearest image "
+                f"only up to {limit / ANGSTROM:.1f} Å. Use a rectangular or a larger box, or a tighter restraint."
+            )
     return list(restraints.forces.values())
+
+
+def warn_of_distant_images(contents: Contents, frame: Structure) -> None:
+    """A frame from elsewhere may strain a restraint further than dynamics would."""
+    box = frame.cell.vectors() if frame.cell else None
+    if (limit := _image_limit(box)) == math.inf or not _read_lines(contents):
+        return
+    moved = dataclasses.replace(contents, structure=frame, anchors=contents.anchors or contents.structure)
+    for line, reach in _Restraints(moved, box, contents.parameters.masses).reaches.items():
+        if reach > limit:
+            line.warn(
+                f"a frame of {frame.path} takes this restraint beyond half the height of its cell. OpenMM may miss the "
+                "nearest image there, and give the restraint too high an energy."
+            )
+
+
+def _image_limit(box: Array | None) -> float:
+    """OpenMM wraps z, y and x in turn. That finds the nearest image within half the height of each leaning vector."""
+    heights = [] if box is None else [float(box[axis, axis]) for axis in (1, 2) if box[axis, :axis].any()]
+    return min(heights, default=math.inf) / 2
+
+
+def _read_lines(contents: Contents) -> list[Line]:
+    return contents.settings.all(*vocabulary.RESTRAINTS) if "restrain" in contents.settings.terms else []
 
 
 def _read_groups(contents: Contents) -> dict[int, list[int]]:

@@ -27,7 +27,7 @@ def create_system(contents: Contents, options: Options) -> openmm.System:
         *vdw.create_forces(contents, options, boundary),
         *multipoles.create_forces(contents, options, boundary),
         *solvent.create_forces(contents, options, boundary),
-        *restraints.create_forces(contents, boundary, masses),
+        *restraints.create_forces(contents, boundary.box, masses),
     ]
     # A restraint to a place in space holds the center of mass itself.
     is_anchored = any(isinstance(force, openmm.CustomExternalForce) for force in forces)

@@ -89,3 +89,8 @@ class Cell:
     def has_tinkers_mesh(self) -> bool:
         """Whether OpenMM's box vectors are those along which Tinker lays Ewald's mesh."""
         return not self.shape and np.allclose(self.vectors(), self.lattice(), rtol=2 * _ROUNDING, atol=0)
+
+
+def warn_of_lost_shape(shape: str, place: Place) -> None:
+    """A box line does not show the shape, so the key would make another cell of what the model writes."""
+    place.warn(f"the new box is not the key's {shape}. Remove that line from the key before it reads the new files.")

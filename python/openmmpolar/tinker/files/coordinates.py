@@ -14,7 +14,7 @@ from ..._util.arrays import Array
 from ..errors import Place
 from ..units import ANGSTROM
 from . import text
-from .cells import Cell
+from .cells import Cell, warn_of_lost_shape
 
 MAX_ATOMS = 5_000_000
 #: Tinker reads no more bonds of an atom.
@@ -49,6 +49,8 @@ class Structure:
                 f"{np.isfinite(positions).all(axis=1).sum()} of {len(positions)}."
             )
         cell = None if box is None else Cell.of(box, self.cell)
+        if cell and self.cell and cell.shape != self.cell.shape:
+            warn_of_lost_shape(self.cell.shape, Place(self.path))
         return dataclasses.replace(self, positions=positions / ANGSTROM, cell=cell)
 
     def place(self, atom: int) -> Place:
