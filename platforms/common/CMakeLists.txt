@@ -20,3 +20,10 @@ target_link_libraries(OpenMMPolarCommon PUBLIC OpenMMPolar)
 polar_precompile(OpenMMPolarCommon <openmm/common/ComputeContext.h>)
 # Each platform's library gets a copy, which must bind to that platform's ComputeContext and to no other copy.
 set_target_properties(OpenMMPolarCommon PROPERTIES CXX_VISIBILITY_PRESET hidden)
+
+# As one unit it compiles in a quarter of the time. Other builds keep a command for each file, which clang-tidy needs.
+if(POLAR_SANITIZE)
+    set_target_properties(OpenMMPolarCommon PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    # Its constant Skin has the name of another file's.
+    set_source_files_properties(src/neighbors/SpatialOrder.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()

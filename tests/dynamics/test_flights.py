@@ -51,10 +51,12 @@ def take(steps, at_once, start):
 @pytest.mark.parametrize(
     ("build", "step", "steps"),
     [
-        (lambda: water(amoeba.water(), openmm.CMMotionRemover()), 2 * FS, 280),
+        pytest.param(
+            lambda: water(amoeba.water(), openmm.CMMotionRemover()), 2 * FS, 280, marks=pytest.mark.exhaustive
+        ),
         (lambda: water(amoeba.water(), barostat()), 2 * FS, 60),
         (lambda: water(amoeba.heavy_water()), 8 * FS, 30),
-        (lambda: cases.droplet("NoCutoff", hydrogen_mass=3.0), 8 * FS, 30),
+        pytest.param(lambda: cases.droplet("NoCutoff", hydrogen_mass=3.0), 8 * FS, 30, marks=pytest.mark.exhaustive),
     ],
     ids=["past-a-reordering", "barostat", "middle-steps", "vacuum"],
 )
@@ -87,7 +89,7 @@ def start_shot(target, method, miss, *forces):
     return run
 
 
-@pytest.mark.parametrize("method", ["PME", "NoCutoff"])
+@pytest.mark.parametrize("method", ["PME", pytest.param("NoCutoff", marks=pytest.mark.exhaustive)])
 def test_a_step_that_needs_the_host_is_repeated_in_its_place(mixed_target, method):
     """Within 0.05 nm, the host waits to see whether the forces overflow."""
     runs = [

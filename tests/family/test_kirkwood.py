@@ -76,6 +76,7 @@ def test_an_ion_has_borns_energy(mixed_target):
     assert_close(case.start(mixed_target).energy(-1), born, mixed_target.tolerance)
 
 
+@pytest.mark.exhaustive
 def test_dipoles_are_those_of_the_energy(mixed_target):
     """Stock reports the vacuum's. In a field E the energy changes by minus the dipole times E."""
     case = family.in_solvent()

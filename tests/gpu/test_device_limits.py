@@ -40,6 +40,7 @@ def test_too_many_particles_without_a_cutoff_are_refused(mixed_target):
         mixed_target.create_context(system, openmm.VerletIntegrator(0.001))
 
 
+@pytest.mark.exhaustive
 def test_memory_stays_flat_through_updates_and_queries(mixed_target):
     case = amoeba.droplet().keeping(NONBONDED)
     run = case.start(mixed_target)
@@ -59,6 +60,7 @@ def test_a_mesh_that_overflows_is_spread_again_more_coarsely(target):
     assert_same(case.start(target).evaluate(), stock_result(case), target.tolerance)
 
 
+@pytest.mark.exhaustive
 def test_a_mesh_overflow_is_noticed_when_only_forces_are_asked_for(mixed_target):
     crowd = 0.2 * np.indices((4, 4, 4)).reshape(3, -1).T + 5.0
     case = synthetic.from_sites([site(1.0)] * 64, crowd, 20.0 * np.eye(3)).using("PME", "Mutual")

@@ -39,6 +39,7 @@ def test_an_old_list_gives_the_forces_of_a_new_one(target, shear):
     assert_same(run.evaluate(), case.start(REFERENCE).move(run.positions).evaluate(), target.tolerance)
 
 
+@pytest.mark.exhaustive
 def test_queries_elsewhere_leave_no_trace(mixed_target):
     (_, watched), (_, unwatched) = (start_sliding(mixed_target) for _ in range(2))
     for _ in range(4):

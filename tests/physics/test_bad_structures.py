@@ -75,6 +75,7 @@ def test_coincident_sites(target):
         assert_recovers(run, case, target.tolerance)
 
 
+@pytest.mark.exhaustive
 def test_each_kind_of_interaction_counts_as_coincidence(mixed_target):
     charge, polarizable = site(0.5), site(0.0, 0.001)
     case = synthetic.from_sites([charge, polarizable, site(-1.0)], [[0, 0, 0], [0, 0, 0], [0.3, 0, 0]])
@@ -117,6 +118,7 @@ def on_a_line(count, spacing):
     return np.outer(np.arange(count) * spacing, [0.0, 0.6, 0.8])
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("method", ["NoCutoff", pytest.param("PME", marks=pytest.mark.exhaustive)])
 def test_polarization_catastrophe_of_a_pair(target, method):
     """At 0.2 nm the coupling 2 alpha / r^3 is one. Just beyond that the dipoles are stable, but absurd."""

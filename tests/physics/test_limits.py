@@ -22,6 +22,7 @@ def water_ball_results():
     return {group: run.evaluate({group}) for group in NONBONDED}
 
 
+@pytest.mark.exhaustive
 @pytest.mark.fast_only
 def test_thousands_of_neighbors(target):
     case = amoeba.water_ball().keeping(NONBONDED)

@@ -89,6 +89,7 @@ def test_polarizability_of_a_water_molecule(target):
     assert_close(tensor, 1000 * np.transpose(probed), 1e-4)
 
 
+@pytest.mark.exhaustive
 def test_queries_reuse_the_last_solve_until_something_changes(mixed_target):
     case = features.molecules()
     run = features.start(case, mixed_target)

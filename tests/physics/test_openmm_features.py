@@ -112,6 +112,7 @@ def test_barostat(mixed_target, create_barostat):
     assert outcomes == {True, False}
 
 
+@pytest.mark.exhaustive
 def test_virtual_site(mixed_target):
     """The site carries moments and is a frame atom of another."""
     case = synthetic.random_molecules(1).using("PME", "Mutual")
@@ -207,6 +208,7 @@ def test_ring_polymer(mixed_target):
         assert_same(Result.of(state), expected, mixed_target.tolerance, f"bead {bead}")
 
 
+@pytest.mark.exhaustive
 def test_several_contexts(mixed_target):
     """Two share one System and its forces, and a third has another."""
     case, other_case = amoeba.droplet().keeping(NONBONDED), synthetic.random_molecules(1)

@@ -34,13 +34,7 @@ def assert_same_answers(run, stock, points, tolerance):
     [
         pytest.param("NoCutoff", "Extrapolated", synthetic.BOX, id="NoCutoff-Extrapolated"),
         pytest.param("PME", "Direct", synthetic.BOX, id="PME-Direct"),
-        pytest.param(
-            "PME",
-            "Mutual",
-            synthetic.TRICLINIC_BOX,
-            id="triclinic-Mutual",
-            marks=[pytest.mark.representative],
-        ),
+        pytest.param("PME", "Mutual", synthetic.TRICLINIC_BOX, id="triclinic-Mutual"),
     ],
 )
 def test_queries_before_any_evaluation(target, method, polarization, box):

@@ -20,6 +20,7 @@ def components_of(run):
     return np.array([plain(part) for part in (components.permanent, components.polarization, components.external)])
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     "polarization",
     [pytest.param(p, marks=() if p == "Extrapolated" else pytest.mark.exhaustive) for p in POLARIZATIONS],

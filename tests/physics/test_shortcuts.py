@@ -52,6 +52,7 @@ def launches(run, stage):
     return sum(kernel.launches for kernel in openmmpolar.getDeviceReport(run.context).kernels if kernel.name == stage)
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(("method", "sets"), [("PME", 1), ("PME", 2), ("NoCutoff", 2)])
 def test_the_reported_residual_is_the_true_one(target, method, sets):
     case = water(method, sets)
@@ -115,6 +116,7 @@ def test_a_miss_is_made_good(target):
     assert_close(run.velocities[1:6] - before[0][1:6], exact.velocities[1:6] - before[1][1:6], 1e-3)
 
 
+@pytest.mark.exhaustive
 def test_queries_that_miss_leave_no_trace(target):
     """A step that misses makes the later ones more cautious. A query must not."""
     # Unlike VerletIntegrator, this one asks for no forces when the caller wants an energy.

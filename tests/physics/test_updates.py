@@ -60,6 +60,7 @@ def test_new_parameters_frames_and_maps(target, method):
         apply_and_check(case, run, change, target.tolerance)
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("method", [pytest.param("NoCutoff", marks=pytest.mark.exhaustive), "PME"])
 def test_terms_that_were_zero_at_creation(target, method):
     full = synthetic.random_molecules(1)

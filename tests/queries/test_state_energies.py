@@ -237,6 +237,7 @@ def compare_trajectories(case, target, create, steps):
             energies_of(asked, [{"ele": 0.1, "vdw": 2.0}])
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     "create",
     [

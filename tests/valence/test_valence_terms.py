@@ -69,6 +69,7 @@ def test_all_terms_together(target):
     assert_close(run.move(BRANCHED @ turn + 1).evaluate(VALENCE).forces, forces @ turn, 3 * target.tolerance, "turned")
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("shape", [pytest.param("cubic", marks=pytest.mark.exhaustive), "triclinic"])
 def test_molecule_may_be_bonded_across_the_box(target, shape):
     whole = made_up_run(REFERENCE)
