@@ -79,10 +79,10 @@ def extend(contents: Contents, topology: app.Topology, positions: Array, parts: 
         settings = Settings([*added, *settings.lines])
     for line in () if _is_same_cell(structure.cell, old.cell) else filter(None, map(settings.last, _GRIDS)):
         line.warn(f"{line.keyword} was chosen for another box, so the new box gets Tinker's default.")
-        settings = Settings(other for other in settings.lines if other.keyword != line.keyword)
+        settings = settings.without(line.keyword)
     if structure.cell and not structure.cell.shape and (shape := settings.last(settings.shape)):
         warn_of_lost_shape(shape.keyword, shape)
-        settings = Settings(other for other in settings.lines if other.keyword != shape.keyword)
+        settings = settings.without(shape.keyword)
     parameters = join([contents.parameters, *(part for part, _ in parts)])
     if len(parameters.clouds) not in (0, len(names)):
         raise Place(old.path).error("only some atoms have the records of HIPPO or AMOEBA+. Give the solvent them too.")

@@ -9,7 +9,6 @@ from typing import TypeVar
 from .assignment.parameters import Atoms, Multipole, Parameters, VdwSite
 from .contents import Contents
 from .files import vocabulary
-from .files.settings import Settings
 
 T = TypeVar("T")
 #: These lines name atoms by number.
@@ -59,6 +58,6 @@ def select(contents: Contents, atoms: Sequence[int]) -> Contents:
     if list(atoms) != list(range(contents.file_atoms)):
         for line in settings.all(*_BY_NUMBER)[:1]:
             line.warn(f"{line.keyword} and other lines with atom numbers do not apply to a part of the structure.")
-        settings = Settings(line for line in settings.lines if line.keyword not in (*_BY_NUMBER, *_OF_THE_WHOLE))
+        settings = settings.without(*_BY_NUMBER, *_OF_THE_WHOLE)
         anchors = None
     return Contents(structure, part, contents.records, settings, anchors, contents.water_types)

@@ -104,18 +104,21 @@ class _Restraints:
 
     def _note_reach(self, line: Line, vectors: Array, k: float, high: float | None = None) -> None:
         """Takes in the present vectors of a term, and the upper limit of its distance if it has one."""
-        if k != 0:
-            present = float(np.linalg.norm(self._contents.nearest_image(vectors), axis=-1).max())
-            allowed = 0.0 if high is None else high + math.sqrt(_HIGHEST_STRAIN / k) if k > 0 else math.inf
-            self.reaches[line] = max(self.reaches.get(line, 0.0), present, allowed)
+        if k == 0:
+            return
+        reach = float(np.linalg.norm(self._contents.nearest_image(vectors), axis=-1).max())
+        if high is not None:
+            reach = max(reach, high + math.sqrt(_HIGHEST_STRAIN / k)) if k > 0 else math.inf
+        self.reaches[line] = max(self.reaches.get(line, 0.0), reach)
 
     def _hold(self, line: Line, atom: int, point: Sequence[float], axes: Sequence[float], rest: list[float]) -> None:
         k, free = _force_constant(line, rest), [*rest, 0.0, 0.0][1]
         if free < 0:
             raise line.error(f"the free distance is {free:g}. It may not be negative.")
         force = self._force(openmm.CustomExternalForce, self._box is not None)
-        force.addParticle(atom, [k / ANGSTROM**2, free * ANGSTROM, *point, *axes])
-        self._note_reach(line, (self._present[atom] - point) * axes, k / ANGSTROM**2, free * ANGSTROM)
+        well = (k / ANGSTROM**2, free * ANGSTROM)
+        force.addParticle(atom, [*well, *point, *axes])
+        self._note_reach(line, (self._present[atom] - point) * axes, *well)
 
     def _add_positions(self, line: Line) -> None:
         first, *rest = line.numbers("an atom, and then x, y, z, a force constant and a free radius", 1)

@@ -59,6 +59,10 @@ class Settings:
         """The lines with any of some keywords, in order."""
         return [line for line in self.lines if line.keyword in keywords]
 
+    def without(self, *keywords: str) -> Settings:
+        """The settings that the other lines give."""
+        return Settings(line for line in self.lines if line.keyword not in keywords)
+
     def listed_atoms(self, keyword: str, count: int) -> set[int]:
         """The atoms in all lists of one keyword."""
         return {atom for line in self.all(keyword) for atom in line.atom_list(count)}
