@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <fstream>
 #include <limits>
+#include <sched.h>
 
 using namespace OpenMM;
 
@@ -25,6 +26,9 @@ constexpr int SharedMemoryPercent = 30;
 
 /// OpenMM's usual options. It leaves them out in a linked Context, whose kernels would be slower and give other bits.
 constexpr const char* CompilerOptions = "--use_fast_math";
+
+/// With more, a start would still wait for the longest program, and each takes its share of the host's memory.
+constexpr int MaxCompilerThreads = 12;
 
 class CudaPolarKernel : public Backend::Kernel {
 public:
@@ -159,7 +163,14 @@ public:
     const std::string& dialect() const override { return cudaKernelFiles().at("cudaDialect.cc"); }
 
     std::unique_ptr<Module> compile(const std::string& source) override {
+        const CudaSelection selected(context.getContext());
         return std::make_unique<CudaModule>(context, source);
+    }
+
+    // OpenMM's createModule() only reads its context, and names its temporary file after the thread.
+    int numCompilerThreads() const override {
+        cpu_set_t cores;
+        return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? std::min(CPU_COUNT(&cores), MaxCompilerThreads) : 1;
     }
 
     // The kernels of a graph keep the priority of the stream that they were captured on.

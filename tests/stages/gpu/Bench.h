@@ -80,7 +80,7 @@ struct Bench {
     }
 
     Program probe(const std::string& file, const Defines& all) {
-        return {device, "tests/stages/gpu/" + file, all, probeKernelFiles()};
+        return {device, "tests/stages/gpu/" + file, all, Use::Rare, probeKernelFiles()};
     }
 
     void resetStatus(double residualNorm = 0.0, double target2 = 0.0) {

@@ -342,7 +342,7 @@ public:
         case Mistake::ValueForArray: args[3] = named("input", 8.0); break;
         }
         // clang-format on
-        Program program(device, "tests/stages/gpu/arguments.cc", {}, probeKernelFiles());
+        Program program(device, "tests/stages/gpu/arguments.cc", {}, Use::Rare, probeKernelFiles());
         LaunchResult result;
         try {
             program.launch("combine", 1, args);

@@ -8,7 +8,7 @@ namespace OpenMMPolar {
 
 namespace {
 
-constexpr Outputs EnergyOnly = {true, false}, WithVirial = {false, true, true};
+constexpr Outputs WithVirial = {false, true, true};
 
 /** The sites' terms and the convolution's. */
 Matrix3 virialOf(const Sums& sums) {

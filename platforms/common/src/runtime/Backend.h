@@ -59,6 +59,8 @@ public:
     virtual bool isBlockOneWarp() const { return false; }
     virtual const std::string& dialect() const = 0;
     virtual std::unique_ptr<Module> compile(const std::string& source) = 0;
+    /** The threads that should compile at once. */
+    virtual int numCompilerThreads() const { return 1; }
 
     /** Captures the work that a function enqueues, without running it. */
     virtual std::unique_ptr<Graph> record(const std::function<void()>& enqueue) = 0;

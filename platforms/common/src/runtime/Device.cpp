@@ -39,7 +39,10 @@ int forcedWarpSize() {
 Device::Device(OpenMM::ComputeContext& context, std::unique_ptr<Backend> backend)
     : computeContext(context), ownBackend(std::move(backend)),
       threadLayout(ownBackend->warpSize(), context.getNumAtoms(), ownBackend->isBlockOneWarp()),
-      deviceName(ownBackend->describe().deviceName), checksEachLaunch(isSwitchedOn(DebugSwitch)) {
+      deviceName(ownBackend->describe().deviceName),
+      moduleCache([this](const std::string& source) { return ownBackend->compile(source); },
+                  ownBackend->numCompilerThreads()),
+      checksEachLaunch(isSwitchedOn(DebugSwitch)) {
     if (const int forced = forcedWarpSize(); forced != 0 && forced != threadLayout.warp)
         throw OpenMMException("openmm-polar: " + WarpVariable + " is " + std::to_string(forced) + ", but " +
                               deviceName + " has no working warps of that size on this platform. Unset the variable.");
@@ -139,13 +142,6 @@ void Device::allocateArrays() {
     for (DeviceArray* array : arrays)
         if (!array->isAllocated())
             array->allocate();
-}
-
-Backend::Module& Device::module(const std::string& source) {
-    auto& module = modules[source];
-    if (!module)
-        module = ownBackend->compile(source);
-    return *module;
 }
 
 void Device::submit(const std::string& name, const Backend::Kernel* kernel, const std::function<void()>& enqueue) {

@@ -4,6 +4,7 @@
 #include "runtime/Backend.h"
 #include "runtime/DeviceArray.h"
 #include "runtime/KernelVariant.h"
+#include "runtime/ModuleCache.h"
 #include <map>
 #include <set>
 
@@ -46,7 +47,7 @@ public:
     /** Changes whenever an array's address does. */
     long long arrayGeneration() const { return generation; }
 
-    Backend::Module& module(const std::string& source);
+    ModuleCache& modules() { return moduleCache; }
     /** Enqueues one kernel or transform, timed or checked if that is switched on. */
     void submit(const std::string& name, const Backend::Kernel* kernel, const std::function<void()>& enqueue);
     /** Whether each launch is timed or checked, which rules out replays and overlap. */
@@ -65,7 +66,7 @@ private:
     std::string deviceName;
     std::set<DeviceArray*> arrays;
     long long generation = 0;
-    std::map<std::string, std::unique_ptr<Backend::Module>> modules;
+    ModuleCache moduleCache;
     bool checksEachLaunch, profiling = false;
     std::map<std::string, KernelProfile> profiles;
     std::string firstError; ///< of a fault; empty while the device works

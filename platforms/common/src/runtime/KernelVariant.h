@@ -29,6 +29,7 @@ struct Outputs {
 
 /// What dynamics asks for. A kernel that is the same in every version of its program is taken from this one.
 constexpr Outputs ForcesOnly = {false, true};
+constexpr Outputs EnergyOnly = {true, false};
 
 /** How many threads work together. */
 struct ThreadLayout {

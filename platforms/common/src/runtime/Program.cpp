@@ -11,17 +11,24 @@ constexpr double MaxLaunchCost = 1e8;
 
 } // namespace
 
-Program::Program(Device& device, std::string file, Defines defines, KernelFiles ownFiles)
-    : device(device), file(std::move(file)), defines(std::move(defines)), ownFiles(std::move(ownFiles)) {}
+Program::Program(Device& device, std::string file, Defines defines, Use use, KernelFiles ownFiles)
+    : device(device), file(std::move(file)), defines(std::move(defines)), ownFiles(std::move(ownFiles)) {
+    if (use == Use::Usual && device.modules().compilesAhead())
+        device.modules().expect(assemble());
+}
+
+std::string Program::assemble() const {
+    Defines all = constantDefines();
+    device.layout().define(all);
+    all.insert(defines.begin(), defines.end());
+    return assembleProgram(file, device.backend().dialect(), all, ownFiles);
+}
 
 const Program::Compiled& Program::compile(const std::string& kernel) {
     if (const auto found = kernels.find(kernel); found != kernels.end())
         return found->second;
-    Defines all = constantDefines();
-    device.layout().define(all);
-    all.insert(defines.begin(), defines.end());
-    const std::string source = assembleProgram(file, device.backend().dialect(), all, ownFiles);
-    Compiled compiled = {KernelSignature(source, kernel), device.module(source).createKernel(kernel)};
+    const std::string source = assemble();
+    Compiled compiled = {KernelSignature(source, kernel), device.modules().get(source).createKernel(kernel)};
     return kernels.emplace(kernel, std::move(compiled)).first->second;
 }
 
@@ -60,7 +67,9 @@ void Program::launchInParts(const std::string& kernel, const Workload& work, Ker
 }
 
 ResultPrograms::ResultPrograms(Device& device, std::string file, Defines defines)
-    : device(device), file(std::move(file)), defines(std::move(defines)) {}
+    : device(device), file(std::move(file)), defines(std::move(defines)) {
+    (*this)[ForcesOnly];
+}
 
 Program& ResultPrograms::operator[](Outputs wanted) {
     if (programs.count(wanted.index()) == 0) {

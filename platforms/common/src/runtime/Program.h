@@ -15,11 +15,14 @@ struct Workload {
     int leastParts = 1;
 };
 
-/** The kernels of one source file, compiled when the first is launched. */
+/** Whether a program is worth compiling before it is asked for. */
+enum class Use { Usual, Rare };
+
+/** The kernels of one source file, compiled when the first is launched, or earlier beside another program. */
 class Program {
 public:
     /** The file is one of the library's kernel files, or of those given here. */
-    Program(Device& device, std::string file, Defines defines, KernelFiles ownFiles = {});
+    Program(Device& device, std::string file, Defines defines, Use use = Use::Usual, KernelFiles ownFiles = {});
 
     /** Launches at least this many threads. The arguments are those of kernelArgs(), and are checked first. */
     template <class... Args>
@@ -47,6 +50,7 @@ private:
         std::unique_ptr<Backend::Kernel> kernel;
     };
 
+    std::string assemble() const;
     const Compiled& compile(const std::string& kernel);
     int itemsPerLaunch(const Workload& work) const;
     void launchPacked(const std::string& kernel, size_t threads, int blockSize, KernelArgs args);
@@ -59,7 +63,10 @@ private:
     std::map<std::string, Compiled> kernels;
 };
 
-/** A program in a version for each combination of results, so that an evaluation does only the work asked of it. */
+/**
+ * A program in a version for each combination of results, so that an evaluation does only the work asked of it. That
+ * for forces alone is the usual one.
+ */
 class ResultPrograms {
 public:
     ResultPrograms(Device& device, std::string file, Defines defines);

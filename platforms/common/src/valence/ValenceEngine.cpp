@@ -18,7 +18,7 @@ Defines valenceDefines(const ValenceModel& model) {
 } // namespace
 
 ValenceEngine::ValenceEngine(Device& device, const ValenceModel& model)
-    : device(device), periodic(model.boundary.periodic), program(device, "valence/valence.cc", valenceDefines(model)),
+    : device(device), periodic(model.boundary.periodic), programs(device, "valence/valence.cc", valenceDefines(model)),
       terms(device, "terms", Types::Int4, 0), parameters(device, "parameters", Types::Real, 0),
       boxVectors(device, "boxVectors", Types::Mixed, 6), troubles(device, "troubles", Types::Int, 2),
       blockSums(device, "blockSums", Types::Mixed, size_t{NumTermTypes + 9} * MaxSummingBlocks),
@@ -50,12 +50,12 @@ KernelArgs ValenceEngine::termArgs() {
 
 void ValenceEngine::enqueueForces() {
     if (numTerms > 0)
-        program.launch("computeValence", numTerms, termArgs(), device.forceArgs());
+        programs[ForcesOnly].launch("computeValence", numTerms, termArgs(), device.forceArgs());
 }
 
 void ValenceEngine::launchSums(bool checksForces) {
-    program.launch("sumValence", std::clamp(numTerms, 1, MaxSummingBlocks * device.layout().block), termArgs(),
-                   blockSums, named("checksForces", checksForces ? 1 : 0));
+    programs[EnergyOnly].launch("sumValence", std::clamp(numTerms, 1, MaxSummingBlocks * device.layout().block),
+                                termArgs(), blockSums, named("checksForces", checksForces ? 1 : 0));
 }
 
 void ValenceEngine::enqueueSums() {

@@ -41,7 +41,7 @@ private:
     int numTerms = 0, sinceCheck = 0;
     bool isReading = false;
     PeriodicBox uploadedBox{};
-    Program program;
+    ResultPrograms programs;
     DeviceArray terms, parameters, boxVectors, troubles, blockSums;
     std::unique_ptr<Backend::Readback> troubleReadback, sumReadback;
 };

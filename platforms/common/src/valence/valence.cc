@@ -104,6 +104,7 @@ FUNCTION real3 checkedForce(int slot, real3 force, GLOBAL int* RESTRICT troubles
     return clampedForce(force);
 }
 
+#if WANT_FORCES
 KERNEL void computeValence(TERM_ARGS, FORCE_ARGS) {
     if (GLOBAL_ID >= numTerms)
         return;
@@ -113,7 +114,9 @@ KERNEL void computeValence(TERM_ARGS, FORCE_ARGS) {
         if (term.slots[k] >= 0)
             ADD_FORCE(term.slots[k], checkedForce(term.slots[k], term.forces[k], troubles));
 }
+#endif
 
+#if WANT_ENERGY
 // Sums the energy of each type of term, and after them the virial, row by row.
 KERNEL void sumValence(TERM_ARGS, TOTALS_ARG, int checksForces) {
     mixed sums[NumValenceTerms + 9] = {0};
@@ -137,3 +140,4 @@ KERNEL void sumValence(TERM_ARGS, TOTALS_ARG, int checksForces) {
     }
     STORE_BLOCK_SUMS(sums, 0, NumValenceTerms + 9);
 }
+#endif

@@ -21,7 +21,7 @@ MultipoleSites::MultipoleSites(Device& device, SpatialOrder& order, Results& res
     : device(device), order(order), results(results), totals(totals), variant(variant),
       programs(device, "electrostatics/sites/sites.cc", defines),
       queryProgram(device, "electrostatics/sites/observables.cc", defines),
-      derivativeProgram(device, "electrostatics/sites/derivatives.cc", defines),
+      derivativeProgram(device, "electrostatics/sites/derivatives.cc", defines, Use::Rare),
       history(device, variant.iterates() ? variant.numSets : 0),
       momentsYz(device, "momentsYz", Types::Real, device.numAtoms()), parameters(device),
       induced(device, variant.numSets, variant.mutual, variant.extrapolated), moments(real4s(device, "moments", 2)),

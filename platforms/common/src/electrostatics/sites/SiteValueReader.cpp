@@ -5,7 +5,8 @@
 namespace OpenMMPolar {
 
 SiteValueReader::SiteValueReader(Device& device, SpatialOrder& order, MultipoleSites& sites, const Defines& defines)
-    : device(device), order(order), sites(sites), program(device, "electrostatics/sites/siteValues.cc", defines),
+    : device(device), order(order), sites(sites),
+      program(device, "electrostatics/sites/siteValues.cc", defines, Use::Rare),
       listed(device, "listed", Types::Int, 0), values(device, "siteValues", Types::Real4, 0),
       keptFields(device, "keptFields", Types::Real4, 0) {}
 
