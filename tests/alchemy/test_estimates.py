@@ -92,6 +92,8 @@ def test_the_default_windows_integrate_a_restraint_and_a_cubic():
     weights, (electrostatics, sterics, restraints) = estimators.integration_weights(states), np.array(states).T
     assert weights[:, 0] @ electrostatics**3 == pytest.approx(-1 / 4)
     assert weights[:, 1] @ sterics**4 == pytest.approx(-1 / 5, abs=1e-3)
+    # A repulsion that comes on late, as between the atoms of a ligand in the gas.
+    assert weights[:, 1] @ sterics**8 == pytest.approx(-1 / 9, rel=3e-3)
     # A harmonic well whose stiffness grows twentyfold.
     assert weights[:, 2] @ (19 / (1 + 19 * restraints)) == pytest.approx(math.log(20), rel=0.01)
 

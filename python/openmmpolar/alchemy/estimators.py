@@ -24,6 +24,8 @@ import pymbar  # noqa: E402
 #: A state whose energy lies so many kT higher has no weight. Larger values only upset the solver.
 _HIGHEST = 1e4
 _FRACTIONS = 5
+#: The soft core's derivative is flat near lambda = 0, where the windows are far apart, and curved near 1.
+_STERIC_ENDS = ("natural", "not-a-knot")
 
 
 def inefficiency(series: Array) -> float:
@@ -70,7 +72,7 @@ def _guess_free_energies(reduced: Array, counts: Sequence[int]) -> Array:
     return np.cumsum(steps)
 
 
-def _spline_weights(points: Array, ends: str) -> Array:
+def _spline_weights(points: Array, ends: str | tuple[str, str]) -> Array:
     """The weight of each point in the integral of a cubic spline, from the first point to the last."""
     order = np.argsort(points)
     spline = interpolate.CubicSpline(points[order], np.eye(len(points))[order], bc_type=ends)
@@ -90,7 +92,7 @@ def integration_weights(states: Sequence[State]) -> Array:
             weights[windows[:2], axis] += values[1] / 2
             weights[windows[1:], axis] += values[1:] * _spline_weights(np.log(values[1:]), "not-a-knot")
         else:
-            weights[windows, axis] += _spline_weights(values, "natural" if axis == 1 else "not-a-knot")
+            weights[windows, axis] += _spline_weights(values, _STERIC_ENDS if axis == 1 else "not-a-knot")
     return weights
 
 
