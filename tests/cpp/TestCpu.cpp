@@ -24,6 +24,26 @@ TEST(ThreadTeam, RunsEachItemOnceInStageAfterStage) {
     }
 }
 
+TEST(ThreadTeam, ReturnsThePoolAfterTheOutermostRegion) {
+    OpenMM::ThreadPool pool(3);
+    ThreadTeam team(pool);
+    team.setProfiling(true);
+    {
+        const ThreadTeam::Region outer(team);
+        for (int turn = 0; turn < 3; turn++) {
+            const ThreadTeam::Region inner(team);
+            EXPECT_EQ(team.sum<int>("test", 1000, [](int& sum, int item) { sum += item; }), 499500);
+        }
+    }
+    const OpenMMPolar::KernelProfile serial = team.getProfile().at(0);
+    EXPECT_EQ(serial.name, "serial");
+    EXPECT_EQ(serial.launches, 1);
+    std::atomic<int> numFree = 0;
+    pool.execute([&](OpenMM::ThreadPool& /*pool*/, int /*thread*/) { numFree++; });
+    pool.waitForThreads();
+    EXPECT_EQ(numFree, 3);
+}
+
 TEST(ThreadTeam, ThrowsWhatTheFirstFailingChunkThrew) {
     OpenMM::ThreadPool pool(4);
     ThreadTeam team(pool);

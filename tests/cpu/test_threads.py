@@ -8,7 +8,7 @@ import pytest
 from crowd import crowd, start
 
 import openmmpolar
-from support.cases import MULTIPOLE_GROUP, NONBONDED, POLARIZATIONS, VDW_GROUP, as_array
+from support.cases import MULTIPOLE_GROUP, NONBONDED, POLARIZATIONS, VDW_GROUP, Run, as_array
 from support.checks import assert_close, assert_same
 from support.targets import REFERENCE
 
@@ -52,6 +52,24 @@ def test_any_number_of_threads_gives_the_same_bits(target, method, polarization)
         expected, *others = contexts.map(simulate, [1, 2, 2, 7])
     for actual in others:
         np.testing.assert_equal(actual, expected)
+
+
+@pytest.mark.parametrize("rigid", [False, True])
+def test_the_integrator_leaves_the_threads_to_openmm_for_constraints(target, rigid):
+    case = crowd("Direct")
+    openmmpolar.accelerate(case.system, valence=True)
+    for oxygen in range(0, len(case.positions) if rigid else 0, 3):
+        for first, second, length in ((0, 1, 0.0957), (0, 2, 0.0957), (1, 2, 0.1514)):
+            case.system.addConstraint(oxygen + first, oxygen + second, length)
+
+    def simulate(threads):
+        integrator = openmmpolar.PolarLangevinIntegrator(300, 1, 0.002)
+        integrator.setRandomNumberSeed(1)
+        run = Run(case.system, case.positions, target, integrator, Threads=str(threads))
+        integrator.step(2)
+        return run.positions
+
+    np.testing.assert_equal(simulate(3), simulate(1))
 
 
 @pytest.mark.parametrize("group", [MULTIPOLE_GROUP, VDW_GROUP])

@@ -51,6 +51,9 @@ public:
      */
     virtual void replay(Substeps /*substeps*/, const std::function<void()>& innerSteps) { innerSteps(); }
     virtual void forgetReplays() {}
+    /** Runs a function of the same kind, but which may differ from call to call. A platform may keep its threads awake.
+     */
+    virtual void runBackToBack(const std::function<void()>& calls) { calls(); }
     /** The positions are those of the step's end. */
     virtual void finishMoving() {}
 

@@ -259,13 +259,19 @@ void Stepper::takeInnerSteps() {
 }
 
 void Stepper::evaluateEnd(double kick) {
-    const auto [middle, inner] = settings.substeps;
     if (usesSurrogates())
         kernel.besideSurrogates([this] { levels.evaluateSlowForces(context); });
     else
         levels.evaluateSlowForces(context);
-    kernel.advance({1.0 * middle * inner, false});
-    evaluateAndAdvance(inner * (1 - middle), true, {1.0, true, true, kick});
+    const auto addInnerForces = [&] {
+        const auto [middle, inner] = settings.substeps;
+        kernel.advance({1.0 * middle * inner, false});
+        evaluateAndAdvance(inner * (1 - middle), true, {1.0, true, true, kick});
+    };
+    if (levels.hasFastForces)
+        addInnerForces();
+    else
+        kernel.runBackToBack(addInnerForces);
 }
 
 void Stepper::evaluateAndAdvance(double surrogateWeight, bool isEnd, Advance advance) {

@@ -75,7 +75,18 @@ private:
 class StepKernel : public HostStepKernel {
 public:
     StepKernel(const OpenMM::Platform& platform, OpenMM::ContextImpl& context)
-        : HostStepKernel(platform, context), team(ThreadTeam::of(context)) {}
+        : HostStepKernel(platform, context), team(ThreadTeam::of(context)),
+          isConstrained(context.getSystem().getNumConstraints() > 0) {}
+
+    void replay(Substeps /*substeps*/, const std::function<void()>& innerSteps) override { runBackToBack(innerSteps); }
+
+    // Waking a large pool takes longer than a kick. But OpenMM needs the pool for constraints.
+    void runBackToBack(const std::function<void()>& calls) override {
+        if (isConstrained)
+            return calls();
+        const ThreadTeam::Region region(*team);
+        calls();
+    }
 
 private:
     void forEachChunk(const char* stage, int count, const Chunk& work) override {
@@ -87,6 +98,7 @@ private:
     }
 
     std::shared_ptr<ThreadTeam> team;
+    bool isConstrained;
 };
 
 } // namespace

@@ -53,11 +53,13 @@ std::shared_ptr<ThreadTeam> ThreadTeam::of(OpenMM::ContextImpl& context) {
 }
 
 ThreadTeam::Region::Region(ThreadTeam& team) : team(team) {
-    if (team.profiling)
+    if (team.numRegions++ == 0 && team.profiling)
         team.chargedUntil = Clock::now();
 }
 
 ThreadTeam::Region::~Region() {
+    if (--team.numRegions > 0)
+        return;
     if (std::exchange(team.poolIsBusy, false)) {
         team.isDismissed = true;
         team.pool.waitForThreads();

@@ -35,7 +35,8 @@ public:
 
     /**
      * Stages run within a parallel region. An evaluation has dozens of short ones, so between them the pool's threads
-     * poll instead of sleeping. They return to the pool when the region ends.
+     * poll instead of sleeping. They return to the pool when the outermost region ends, and until then OpenMM must not
+     * use it.
      */
     class Region {
     public:
@@ -114,6 +115,7 @@ private:
 
     OpenMM::ThreadPool& pool;
     std::vector<Queue> queues;
+    int numRegions = 0;
     bool poolIsBusy = false;
 
     // The current stage.
