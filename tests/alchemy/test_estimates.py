@@ -98,6 +98,11 @@ def test_the_default_windows_integrate_a_restraint_and_a_cubic():
     assert weights[:, 2] @ (19 / (1 + 19 * restraints)) == pytest.approx(math.log(20), rel=0.01)
 
 
+def test_a_wide_first_gap_does_not_magnify_noise():
+    states = [schedules.State(0, value) for value in (1, 0.7, 0.65, 0.6, 0.55, 0.5, 0.3, 0)]
+    assert np.linalg.norm(estimators.integration_weights(states)[:, 1]) < 1
+
+
 @pytest.mark.parametrize(
     ("lambdas", "message"),
     [

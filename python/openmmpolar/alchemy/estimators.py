@@ -24,8 +24,6 @@ import pymbar  # noqa: E402
 #: A state whose energy lies so many kT higher has no weight. Larger values only upset the solver.
 _HIGHEST = 1e4
 _FRACTIONS = 5
-#: The soft core's derivative is flat near lambda = 0, where the windows are far apart, and curved near 1.
-_STERIC_ENDS = ("natural", "not-a-knot")
 
 
 def inefficiency(series: Array) -> float:
@@ -79,6 +77,12 @@ def _spline_weights(points: Array, ends: str | tuple[str, str]) -> Array:
     return spline.integrate(points[0], points[-1])
 
 
+def _steric_ends(values: Array) -> tuple[str, str]:
+    """The soft core's derivative is flat near 0 and curved near 1. Carrying a curve over a wide gap magnifies noise."""
+    gaps = np.abs(np.diff(values))
+    return "natural", "not-a-knot" if len(gaps) > 2 and gaps[0] <= 1.5 * gaps[1] else "natural"
+
+
 def integration_weights(states: Sequence[State]) -> Array:
     """For each window and lambda, the weight of its mean derivative: a cubic spline is integrated along each lambda."""
     points = np.array(states)
@@ -92,7 +96,7 @@ def integration_weights(states: Sequence[State]) -> Array:
             weights[windows[:2], axis] += values[1] / 2
             weights[windows[1:], axis] += values[1:] * _spline_weights(np.log(values[1:]), "not-a-knot")
         else:
-            weights[windows, axis] += _spline_weights(values, _STERIC_ENDS if axis == 1 else "not-a-knot")
+            weights[windows, axis] += _spline_weights(values, _steric_ends(values) if axis == 1 else "not-a-knot")
     return weights
 
 
