@@ -169,6 +169,8 @@ public:
 
     // OpenMM's createModule() only reads its context, and names its temporary file after the thread.
     int numCompilerThreads() const override {
+        if (isLinkedContext(context)) // It may have a green context, which only one thread may use at a time.
+            return 1;
         cpu_set_t cores;
         return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? std::min(CPU_COUNT(&cores), MaxCompilerThreads) : 1;
     }
