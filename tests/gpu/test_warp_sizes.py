@@ -48,13 +48,13 @@ def assert_same_evaluation(run, reference, tolerance):
     assert_same(*(Result.of(r.context.getState(energy=True, forces=True)) for r in (run, reference)), tolerance)
 
 
-@at_each_size()
+@at_each_size(16)
 def test_pme(target, size):
     """The peptide has two sets of dipoles, and a solve has more dot products than 16 threads."""
     assert_same_evaluation(*start_both(peptide(), target, size), target.tolerance)
 
 
-@at_each_size()
+@at_each_size(32)
 def test_no_cutoff(target, size):
     case = peptide()
     force, vdw = multipoles(case.system), find(case.system, openmmpolar.BufferedVdwForce)
