@@ -3,6 +3,7 @@
 POLAR_LEAK_ROUNDS sets their number.
 """
 
+import ctypes
 import gc
 import os
 import resource
@@ -26,8 +27,32 @@ def resident_bytes():
     return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize()
 
 
+def allocated_bytes():
+    """Fields 4 and 7 of glibc's mallinfo2 are the bytes in use: in mapped blocks, and in all arenas."""
+    gc.collect()
+    query = ctypes.CDLL(None).mallinfo2
+    query.restype = type("Usage", (ctypes.Structure,), {"_fields_": [("fields", ctypes.c_size_t * 10)]})
+    fields = query().fields
+    return fields[4] + fields[7]
+
+
+@pytest.fixture(params=["resident", "allocated"])
+def host_bytes(request, mixed_target):
+    """The threads that compile for CUDA take dozens of rounds to fill their arenas of malloc, with about 8 MB.
+
+    So the resident size, which also shows a driver's own pages, is watched on one core, where those threads are absent.
+    """
+    cores = os.sched_getaffinity(0)
+    if mixed_target.platform != "CUDA" and request.param == "allocated":
+        pytest.skip("the resident size covers it")
+    if mixed_target.platform == "CUDA" and request.param == "resident":
+        os.sched_setaffinity(0, {sorted(cores)[os.getpid() % len(cores)]})
+    yield resident_bytes if request.param == "resident" else allocated_bytes
+    os.sched_setaffinity(0, cores)
+
+
 @pytest.mark.minimizes
-def test_rounds_of_scattering_and_minimizing(mixed_target):
+def test_rounds_of_scattering_and_minimizing(mixed_target, host_bytes):
     case = amoeba.water()
     system, rng = case.accelerated(1e-5), np.random.default_rng(0)
     host, device = [], []
@@ -40,7 +65,7 @@ def test_rounds_of_scattering_and_minimizing(mixed_target):
             assert abs(run.energy()) < scope.RejectedEnergy / 2
         device.append(openmmpolar.getDeviceReport(run.context).pluginMemory)
         del run
-        host.append(resident_bytes())
+        host.append(host_bytes())
     half = ROUNDS // 2
     growth = np.median(np.diff(host[half:]))
     assert growth < ALLOWED_GROWTH
@@ -48,7 +73,7 @@ def test_rounds_of_scattering_and_minimizing(mixed_target):
 
 
 @pytest.mark.gpu_only
-def test_rounds_of_steps_with_middle_steps(mixed_target):
+def test_rounds_of_steps_with_middle_steps(mixed_target, host_bytes):
     """Each round has a new Context, and each update makes the integrator build its surrogate anew."""
     case = amoeba.heavy_water()
     openmmpolar.accelerate(case.system, valence=True)
@@ -61,5 +86,5 @@ def test_rounds_of_steps_with_middle_steps(mixed_target):
             device.append(openmmpolar.getDeviceReport(run.context).pluginMemory)
         assert device[-1] <= 1.05 * device[0]
         del run
-        host.append(resident_bytes())
+        host.append(host_bytes())
     assert np.median(np.diff(host[ROUNDS // 2 :])) < ALLOWED_GROWTH
