@@ -7,12 +7,9 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-import json
 import multiprocessing
 import os
 import signal
-import subprocess
-import sys
 import threading
 import time
 import traceback
@@ -23,6 +20,7 @@ from typing import Any
 
 import openmm
 
+from .._util.children import start_child
 from ..supervisor.child import die_with, is_device_fault
 from ..supervisor.messages import Kind
 from . import sampling
@@ -31,10 +29,7 @@ from .contexts import get_contexts
 #: These limits are the supervisor's defaults. The times are in seconds.
 MAX_RETRIES, RETRY_DELAY, HANG_TIMEOUT, SETUP_TIMEOUT = 5, 1.0, 300.0, 7200.0
 _TICK = 0.05
-_BOOTSTRAP = (
-    "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
-    "from openmmpolar.alchemy.workers import serve; serve(*json.loads(sys.argv[2]))"
-)
+_BOOTSTRAP = "from openmmpolar.alchemy.workers import serve; serve(*json.loads(sys.argv[2]))"
 
 #: What a task gave, or why it failed.
 Outcome = sampling.Arrays | str
@@ -56,16 +51,11 @@ class _Child:
     def __init__(self) -> None:
         self._pipe, end = multiprocessing.Pipe()
         with end:
-            request = json.dumps([end.fileno(), os.getpid(), *_worker.place])
-            # Detached, the child gets no Ctrl-C from the terminal. It dies with the thread that started it.
-            self._process = subprocess.Popen(
-                [sys.executable, "-c", _BOOTSTRAP, json.dumps(list(map(str, sys.path))), request],
-                stdin=subprocess.DEVNULL,
-                pass_fds=[end.fileno()],
-                start_new_session=True,
-                # With the default of 8 hardware queues, the streams of different windows would wait for each other.
-                env={"CUDA_DEVICE_MAX_CONNECTIONS": "32", **os.environ},
-            )
+            request = [end.fileno(), os.getpid(), *_worker.place]
+            # With the default of 8 hardware queues, the streams of different windows would wait for each other.
+            environment = {"CUDA_DEVICE_MAX_CONNECTIONS": "32", **os.environ}
+            # The child dies with the thread that started it.
+            self._process = start_child(_BOOTSTRAP, request, [end.fileno()], environment)
 
     def call(self, tasks: Sequence[sampling.Task]) -> tuple[Kind, Any]:
         """How the tasks ended, with their outcomes or else the reason."""

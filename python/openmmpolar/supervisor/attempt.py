@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import multiprocessing
 import os
 import signal
-import subprocess
-import sys
 import time
 from collections.abc import Callable
 from dataclasses import asdict
 
+from .._util.children import start_child
 from .messages import CHILD_VARIABLE, ENDINGS, Kind
 from .settings import Settings
 
@@ -20,10 +18,7 @@ from .settings import Settings
 TICK = 0.05
 #: A child gets so many seconds to exit once it has told how it ended. Teardown can hang on a broken device.
 EXIT_PATIENCE = 10.0
-_BOOTSTRAP = (
-    "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
-    "from openmmpolar.supervisor.child import main; main(sys.argv[2])"
-)
+_BOOTSTRAP = "from openmmpolar.supervisor.child import main; main(sys.argv[2])"
 
 
 class Attempt:
@@ -43,15 +38,9 @@ class Attempt:
         with writer:
             request = {"settings": asdict(settings), "restarts": restarts, "parent": os.getpid()}
             request |= {"pipe": writer.fileno(), "lock": lock, "directory": directory, "has_saved": has_saved}
-            # Detached, the child gets no Ctrl-C from the terminal, and can be killed with its children.
-            self._process = subprocess.Popen(
-                [sys.executable, "-c", _BOOTSTRAP, json.dumps(list(map(str, sys.path))), json.dumps(request)],
-                stdin=subprocess.DEVNULL,
-                pass_fds=(writer.fileno(), lock, directory),
-                # The order of a set of strings decides how some force fields number their atom types.
-                env={"PYTHONHASHSEED": "0", **os.environ, CHILD_VARIABLE: "1"},
-                start_new_session=True,
-            )
+            # The order of a set of strings decides how some force fields number their atom types.
+            environment = {"PYTHONHASHSEED": "0", **os.environ, CHILD_VARIABLE: "1"}
+            self._process = start_child(_BOOTSTRAP, request, (writer.fileno(), lock, directory), environment)
 
     def watch(self, signals: list[int]) -> tuple[Kind, str]:
         """Returns how the child ended. The first entry to appear in signals stops it, and a second one kills it."""

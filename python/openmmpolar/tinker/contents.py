@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
+from .._util import graph
 from .._util.arrays import Array, nearest_image
-from . import graph
 from .assignment.parameters import Parameters
 from .files.coordinates import Structure
 from .files.records import Records

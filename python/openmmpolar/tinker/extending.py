@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from openmm import app, unit
 
+from .._util import graph
 from .._util.arrays import Array
 from ..modeling.solute import Solute
-from . import graph
 from .assignment import from_force_field, from_records
 from .assignment.atoms import TypedAtoms
 from .assignment.parameters import Parameters, join

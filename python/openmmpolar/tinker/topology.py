@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from openmm import app
 
-from . import graph
+from .._util import graph
 from .contents import Contents
 
 #: The backbone of every protein or nucleic acid has an atom type whose description holds one of these words.

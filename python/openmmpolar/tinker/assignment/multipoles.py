@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..._core.bindings import PolarizableMultipoleForce as Force
-from .. import graph
+from ..._util import graph
 from ..files import text
 from ..files.records import Records
 from ..files.text import Line

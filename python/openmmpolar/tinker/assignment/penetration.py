@@ -6,7 +6,7 @@ import functools
 import math
 from collections.abc import Callable, Mapping
 
-from .. import graph
+from ..._util import graph
 from ..files.records import Record
 from ..units import ANGSTROM, COULOMB, KCAL
 from .atoms import TypedAtoms

@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Iterable
 
 from ..._core.bindings import ValenceForce
-from .. import graph
+from ..._util import graph
 from ..files.records import Classes, Record, turn
 from ..files.vocabulary import POWERS
 from ..units import ANGSTROM, DEGREE, KCAL

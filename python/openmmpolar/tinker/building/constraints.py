@@ -13,7 +13,7 @@ import openmm
 from openmm import app
 
 from ..._core.bindings import ValenceForce
-from .. import graph
+from ..._util import graph
 from ..assignment.parameters import Atoms
 from ..contents import Contents
 from ..errors import Place

@@ -9,7 +9,8 @@ import statistics
 import openmm
 
 from ..._core.bindings import PenetrationForce, PolarizableMultipoleForce
-from .. import graph, rules
+from ..._util import graph
+from .. import rules
 from ..assignment.multipoles import read_thole_pairs
 from ..contents import Contents
 from ..files.settings import Settings

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..._core.bindings import PenetrationForce as Force
-from .. import graph
+from ..._util import graph
 from ..assignment.multipoles import UNDAMPED, read_thole_pairs
 from ..contents import Contents
 from .boundary import Boundary, read_dispersion_mesh

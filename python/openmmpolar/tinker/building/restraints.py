@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import openmm
 
+from ..._util import graph
 from ..._util.arrays import Array
-from .. import graph
 from ..contents import Contents
 from ..files import vocabulary
 from ..files.coordinates import Structure

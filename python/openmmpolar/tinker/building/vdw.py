@@ -9,7 +9,8 @@ import math
 import openmm
 
 from ..._core.bindings import BufferedVdwForce
-from .. import graph, rules
+from ..._util import graph
+from .. import rules
 from ..assignment.parameters import VdwType
 from ..contents import Contents
 from .boundary import Boundary
