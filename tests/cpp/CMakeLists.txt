@@ -5,22 +5,22 @@ add_executable(polar_tests
     TestAgainstStock.cpp
     TestContexts.cpp
     TestControls.cpp
-    TestCpu.cpp
     TestDiagnostics.cpp
     TestForceImpls.cpp
     TestForces.cpp
     TestModels.cpp
-    TestModuleCache.cpp
     TestNewModels.cpp
     TestPredictorSchedule.cpp
     TestRandomInput.cpp
     TestSerialization.cpp
     TestSystems.cpp
     TestValidation.cpp
+    platforms/TestCpu.cpp
+    platforms/TestModuleCache.cpp
     "${PROJECT_SOURCE_DIR}/platforms/common/src/runtime/ModuleCache.cpp"
     "${PROJECT_SOURCE_DIR}/platforms/cpu/src/runtime/ThreadTeam.cpp")
 target_include_directories(polar_tests PRIVATE
-    "${PROJECT_SOURCE_DIR}/platforms/common/src" "${PROJECT_SOURCE_DIR}/platforms/cpu/src")
+    . "${PROJECT_SOURCE_DIR}/platforms/common/src" "${PROJECT_SOURCE_DIR}/platforms/cpu/src")
 polar_precompile(polar_tests <gtest/gtest.h>)
 target_link_libraries(polar_tests PRIVATE OpenMMPolar OpenMM::Amoeba GTest::gtest ${CMAKE_DL_LIBS})
 target_include_directories(polar_tests SYSTEM PRIVATE "${OPENMM_INCLUDE_DIR}/openmm/reference")

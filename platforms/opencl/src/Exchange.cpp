@@ -1,5 +1,5 @@
 #include "Exchange.h"
-#include "runtime/Tokens.h"
+#include "runtime/source/Tokens.h"
 #include <map>
 #include <set>
 #include <string_view>

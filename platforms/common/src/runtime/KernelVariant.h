@@ -3,7 +3,7 @@
 
 // The choices that kernels are compiled for. No size but a mesh's is among them, so Systems share most programs.
 
-#include "runtime/KernelSource.h"
+#include "runtime/source/KernelSource.h"
 
 namespace OpenMMPolar {
 

@@ -2,7 +2,7 @@
 #define OPENMMPOLAR_COMMON_PROGRAM_H_
 
 #include "runtime/Device.h"
-#include "runtime/KernelSignature.h"
+#include "runtime/source/KernelSignature.h"
 
 namespace OpenMMPolar {
 

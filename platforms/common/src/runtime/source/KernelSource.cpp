@@ -1,4 +1,4 @@
-#include "runtime/KernelSource.h"
+#include "runtime/source/KernelSource.h"
 #include <set>
 #include <sstream>
 

@@ -1,4 +1,4 @@
-#include "runtime/Tokens.h"
+#include "runtime/source/Tokens.h"
 #include <algorithm>
 #include <cctype>
 

@@ -1,6 +1,6 @@
-#include "runtime/KernelSignature.h"
+#include "runtime/source/KernelSignature.h"
 #include "openmm/OpenMMException.h"
-#include "runtime/Tokens.h"
+#include "runtime/source/Tokens.h"
 #include <algorithm>
 #include <set>
 
