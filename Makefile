@@ -11,7 +11,9 @@ OPENMM_VERSION ?= 8.6.1
 JOBS ?= $(shell nproc)
 PYTEST_ARGS ?= -n $(shell echo $$(($(JOBS) < 4 ? $(JOBS) : 4)))
 THREADS_GPUS ?= OFF
-THREADS_TESTS ?= tests/physics tests/queries tests/variants tests/pitfalls tests/family tests/valence tests/dynamics tests/cpu
+# That build has no AVX2 code, so it cannot choose the processor's best.
+THREADS_TESTS ?= tests/physics tests/queries tests/variants tests/pitfalls tests/family tests/valence tests/dynamics tests/cpu \
+	--deselect tests/cpu/test_instruction_sets.py::test_the_default_is_the_best_that_the_processor_has
 
 VENV := $(CURDIR)/.venv
 BIN := $(VENV)/bin
